@@ -70,7 +70,8 @@ def _rows(query):
     for source, guess, *rest in query(calls):
         found.add(("open call", named(source), named(guess), *rest))
     found.update(("word", named(node), word) for word, node in query("SELECT term, doc FROM words"))
-    found.update(("term", paths.get(id), term) for term, id in query("SELECT term, doc FROM terms"))
+    terms = query("SELECT CAST(term AS BLOB), doc FROM terms")
+    found.update(("term", paths.get(file), term) for term, file in terms)
     failures = query("SELECT file, cause FROM link_failures")
     found.update(("link failure", paths.get(file), cause) for file, cause in failures)
     found.update(("unlinked", paths.get(file)) for (file,) in query("SELECT file FROM unlinked"))

@@ -168,6 +168,20 @@ def test_search_by_words(ask, query, first):
     assert found(ask, query=query)[0] == first
 
 
+@pytest.mark.parametrize(
+    ("query", "label", "expected"),
+    [
+        ("borrow connections", "Method", ["db/pool.py:Pool.acquire"]),
+        ("borrowing some idle connection", "Method", ["db/pool.py:Pool.acquire"]),
+        ("box put", "Method", ["Box.java:Box.put(int)", "Box.java:Box.put(int,int)"]),
+        ("size", "Function", ["db/pool.py:check_size"]),
+        ("thing", "Function", ["app.py:unknown"]),
+    ],
+)
+def test_words_with_a_label_are_sought_in_owners_signatures_and_docs(ask, query, label, expected):
+    assert found(ask, query=query, label=label) == expected
+
+
 def test_any_one_filter_is_enough_and_filters_combine(ask):
     assert set(found(ask, label="class")) == {
         "Box.java:Box",

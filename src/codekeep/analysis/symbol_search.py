@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codekeep.model.vocabulary import Trait
 from codekeep.store.graph import Graph, Node
-from codekeep.store.queries.search import Filters, Order, list_symbols, select
+from codekeep.store.queries.search import Description, Filters, Order, list_symbols, select
 from codekeep.store.references import candidates, importance
 from codekeep.text.words import match_terms, split_humps, words_of
 
@@ -32,8 +32,11 @@ def find_symbols(
     selection = select(graph, filters)
     exact = selection.keep(exact_symbols(graph, query))
     first = exact[offset : offset + limit]
+    # With no such filter, a search for a task takes over where names fail.
+    widely = filters._replace(files=None) != Filters()
     for match, order, loose in _word_queries(query, bool(exact)):
-        matching = selection.without(exact).with_words(match)
+        description = _description(graph, query, loose) if widely and order == Order.WORDS else None
+        matching = selection.without(exact).with_words(match, description)
         rest, total = matching.page(order, max(offset - len(exact), 0), limit - len(first))
         # One or two symbols that have every word of a sentence mostly have them by chance, and
         # the long titles of tests must not hide the code that they test.
@@ -50,7 +53,7 @@ def is_a_name(graph: Graph, query: str) -> bool:
     words = match_terms(query)
     if not 0 < len(words) <= _WORDS_OF_A_NAME or query.count(" ") >= _WORDS_OF_A_NAME:
         return False
-    named = select(graph, Filters()).with_words(f"name:({' AND '.join(words)})")
+    named = select(graph, Filters()).with_words(" AND ".join(words))
     return named.has_product_code()
 
 
@@ -74,7 +77,7 @@ def _word_queries(query: str, has_exact: bool) -> Iterator[tuple[str, Order, boo
     if has_exact and " " not in query:
         # Whoever knows a name wants its relatives, and the shortest are the closest.
         if words := words_of(split_humps(query)):
-            yield f'name:"{" ".join(words)}"', Order.SHORTEST_NAME, False
+            yield f'"{" ".join(words)}"', Order.SHORTEST_NAME, False
         return
     text = " ".join(word for word in words_of(query) if word.lower() not in _FILLER) or query
     if terms := match_terms(text):
@@ -82,3 +85,9 @@ def _word_queries(query: str, has_exact: bool) -> Iterator[tuple[str, Order, boo
         parts = split_humps(text)
         yield " AND ".join(match_terms(parts, prefix=True)), Order.WORDS, False
         yield " OR ".join(match_terms(parts)), Order.WORDS, True
+
+
+def _description(graph: Graph, query: str, loose: bool) -> Description | None:
+    from codekeep.analysis.ranking.descriptions import describe
+
+    return describe(graph, query, loose)

@@ -105,7 +105,7 @@ class Lookup:
         sql = """SELECT f.id, f.language FROM file_words w CROSS JOIN files f ON f.id = w.rowid
             WHERE file_words MATCH ? AND f.language IS NOT NULL ORDER BY f.path"""
         match = b'"%b"' % b'" AND "'.join(terms)
-        rows: list[Any] = self._execute(sql, (match.decode(),)).fetchall()
+        rows: list[Any] = self._execute(sql, (match,)).fetchall()
         return rows
 
     def linked_imports(self, file: int) -> tuple[str | None, list[int]]:

@@ -1,4 +1,4 @@
-"""The word index of a graph's symbols: split names, signatures and doc comments, ranked by BM25."""
+"""The words of symbols' names. Their signatures and docs are found through their files' words."""
 
 from typing import Any, cast
 
@@ -11,21 +11,16 @@ from codekeep.text.words import TOKENIZER, searchable
 # are looked up by name.
 MACRO_FILE_LINES = 2000
 
-# A word in the name counts for more than one in the class's name, the signature or the comment.
-RANK = "bm25(symbol_words, 6.0, 1.0)"
-
 _TABLE = f"""CREATE VIRTUAL TABLE IF NOT EXISTS symbol_words USING fts5(
-    name, about, content='', contentless_delete=1, tokenize='{TOKENIZER}'
+    name, content='', contentless_delete=1, tokenize='{TOKENIZER}'
 )"""
 
 # Python is called only for text that needs splitting, and the rest never leaves SQLite.
 _ADD = statement(
-    """INSERT INTO symbol_words(rowid, name, about)
+    """INSERT INTO symbol_words(rowid, name)
 SELECT id,
     iif(name GLOB '?*[A-Z][a-z]*' OR name GLOB '*[a-z][A-Z]*' OR length(name) < octet_length(name),
-        searchable(name), name),
-    iif(label IN ({Label.Variable:d}, {Label.Macro:d}), '', {SIGNATURE}) || ' ' || prefix || ' ' ||
-        iif(length(doc) < octet_length(doc), searchable(doc), doc)
+        searchable(name), name)
 FROM nodes n
 WHERE id BETWEEN ? AND ? AND (label != {Label.Macro:d} OR
     (SELECT end_line FROM nodes WHERE id = n.id & ~{SLOT_MASK}) <= {longest})""",

@@ -41,7 +41,7 @@ class WordWriter:
 
 
 def holders_of_each(graph: Graph, terms: Sequence[bytes]) -> list[list[int]]:
-    """For each term, the files that have it."""
+    """For each term of a stem, the files that have it."""
     quoted = json_list(f'"{term.decode()}"' for term in terms)
     files: list[list[int]] = json.loads(graph.connection.execute(_HOLDERS_OF_EACH, (quoted,)).get)
     return files
@@ -50,5 +50,5 @@ def holders_of_each(graph: Graph, terms: Sequence[bytes]) -> list[list[int]]:
 def holders(graph: Graph, *choices: Sequence[bytes]) -> list[int]:
     """The files that have every term of any one of the choices."""
     match = b" OR ".join(b'("%b")' % b'" AND "'.join(terms) for terms in choices)
-    files: list[int] = json.loads(graph.connection.execute(_HOLDERS, (match.decode(),)).get)
+    files: list[int] = json.loads(graph.connection.execute(_HOLDERS, (match,)).get)
     return files

@@ -42,6 +42,7 @@ _CHUNK_BYTES = 1 << 20
 _WORD_BYTES = (ascii_letters + digits + "_").encode()
 _KEEP_ASCII_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
 _KEEP_ALL_WORDS = _KEEP_ASCII_WORDS[:128] + bytes(range(128, 256))
+_SET_TOP_BIT = bytes(range(128, 256)) * 2
 _FOREIGN_LETTERS = re.compile(r"[^\W\x00-\x7f]+")
 _is_no_number = b"A".__le__
 
@@ -110,7 +111,12 @@ def _distinct_words(spaced: bytes) -> set[bytes]:
 
 
 def _hashes(names: Iterable[bytes]) -> bytes:
-    return array("I", map(crc32, names)).tobytes().hex(" ", 4).encode()
+    """Four bytes each, with their top bits set, since FTS5 takes any such byte for a letter."""
+    packed = array("I", map(crc32, names)).tobytes().translate(_SET_TOP_BIT)
+    spaced = bytearray(b" " * (len(packed) // 4 * 5))
+    for at in range(4):
+        spaced[at::5] = packed[at::4]
+    return bytes(spaced)
 
 
 def _with_levels(counts: Counter[bytes]) -> Iterator[bytes]:

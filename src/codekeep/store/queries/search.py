@@ -1,5 +1,6 @@
 """Nodes that fit filters and words, a page at a time."""
 
+import json
 from collections.abc import Iterator
 from enum import Enum
 from itertools import starmap
@@ -10,7 +11,6 @@ from codekeep.store.graph import Graph, Node
 from codekeep.store.ids import FOLDER_RANGE, node_range
 from codekeep.store.queries.files import last_file_id
 from codekeep.store.sql import NODE_COLUMNS, NODE_FILE, json_list, statement
-from codekeep.store.symbol_words import RANK
 from codekeep.text.line_patterns import LinePattern
 
 _DEGREE = statement("""((SELECT count(DISTINCT source) FROM edges
@@ -30,9 +30,15 @@ _USES = "(SELECT count(*) FROM (SELECT 1 FROM edges WHERE target = n.id LIMIT 20
 _TIES = "f.path, n.start_line, n.prefix, n.name, n.suffix"
 
 _NODES = "nodes n"
-_NODES_BY_WORDS = "symbol_words CROSS JOIN nodes n ON n.id = symbol_words.rowid"
 _NODES_BY_FILE = statement("""json_each(?) j CROSS JOIN nodes n
     ON n.id BETWEEN j.value << {SLOT_BITS} AND j.value << {SLOT_BITS} | {SLOT_MASK}""")
+_NAMED = "SELECT rowid AS id, -rank AS fit FROM symbol_words WHERE symbol_words MATCH ?"
+_DESCRIBED = f"""SELECT n.id, (SELECT sum(value * iif(n.name LIKE key, 1, 0.4)) FROM json_each(?)
+        WHERE n.prefix || n.name || ' ' || n.signature || ' ' || n.doc LIKE key HAVING count(*) >= ?
+    ) FROM {_NODES_BY_FILE}"""
+_NODES_BY_WORDS = f"({_NAMED}) w CROSS JOIN nodes n ON n.id = w.id"
+_NODES_BY_DESCRIPTION = f"""(SELECT id, sum(fit) AS fit FROM ({_NAMED} UNION ALL {_DESCRIBED})
+    GROUP BY id HAVING sum(fit) NOT NULL) w CROSS JOIN nodes n ON n.id = w.id"""
 
 _NAMES = "count(*), CAST(coalesce(group_concat(name, char(10)), '') AS BLOB)"
 _ONE_LINE_NAMES = "CAST(group_concat(replace(name, char(10), ' '), char(10)) AS BLOB)"
@@ -43,7 +49,7 @@ class Order(Enum):
     PLAIN = f"{_IS_OUTLINE}, f.is_test, {_IS_MINOR}"
     SHORTEST_NAME = f"{PLAIN}, length(n.name)"
     DEGREE = f"{_DEGREE} DESC"
-    WORDS = f"""{RANK} * iif(f.is_test, 0.5, 1) * iif({_IS_MINOR}, 0.7, 1)
+    WORDS = f"""-w.fit * iif(f.is_test, 0.5, 1) * iif({_IS_MINOR}, 0.7, 1)
         * iif({_IS_OUTLINE}, 0.3, 1) * (1 + {_USES} / 40.0)"""
 
 
@@ -53,6 +59,14 @@ class Filters(NamedTuple):
     files: list[int] | None = None
     min_degree: int | None = None
     max_degree: int | None = None
+
+
+class Description(NamedTuple):
+    """Words to look for in the owner, name, signature and doc of each symbol of some files."""
+
+    files: list[int]
+    words: dict[str, float]  # letters and digits, with what each is worth
+    least: int  # how many of them a symbol must have
 
 
 class NodeSelection(NamedTuple):
@@ -74,9 +88,13 @@ class NodeSelection(NamedTuple):
     def without(self, nodes: list[Node]) -> "NodeSelection":
         return self._also(_IS_UNLISTED, json_list(node.id for node in nodes)) if nodes else self
 
-    def with_words(self, match: str) -> "NodeSelection":
-        """`match` is an FTS5 query."""
-        return self._replace(tables=_NODES_BY_WORDS)._also("symbol_words MATCH ?", match)
+    def with_words(self, match: str, description: Description | None = None) -> "NodeSelection":
+        """Those whose name fits an FTS5 query, and those that fit the description."""
+        if description is None:
+            return self._replace(tables=_NODES_BY_WORDS, bindings=(match, *self.bindings))
+        patterns = json.dumps({f"%{word}%": worth for word, worth in description.words.items()})
+        bindings = (match, patterns, description.least, json_list(description.files))
+        return self._replace(tables=_NODES_BY_DESCRIPTION, bindings=bindings + self.bindings)
 
     def has_product_code(self) -> bool:
         return bool(self._also("NOT f.is_test")._read("1", NODE_FILE, "LIMIT 1").get)
