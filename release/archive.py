@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 import zstandard
 
-from codekeep.host.bundle import BundleEntry, read_archive
 from release import marshalled
+from release.contents import Packed, read_contents
 from release.steps import ReleaseError, sha256
 
 Kind = Literal["bootloader", "library", "grammar", "module", "data", "option"]
@@ -47,7 +47,7 @@ def code_constants(member: Member) -> list[str | bytes]:
 
 
 def _unpack(content: bytes) -> Iterator[Member]:
-    archive = read_archive(io.BytesIO(content))
+    archive = read_contents(content)
     yield Member("bootloader", "bootloader", content[: archive.start] + content[archive.end :])
     yield Member(f"python-library {archive.python_library}", "option", b"")
     spans = [(entry.offset, entry.size) for entry in archive.entries]
@@ -57,7 +57,7 @@ def _unpack(content: bytes) -> Iterator[Member]:
         yield from _open(entry, zlib.decompress(data) if entry.deflated else data)
 
 
-def _open(entry: BundleEntry, data: bytes) -> Iterator[Member]:
+def _open(entry: Packed, data: bytes) -> Iterator[Member]:
     match entry.typecode, entry.name.split("/"):
         case b"z", _:
             yield from _open_pyz(data)

@@ -4,7 +4,6 @@ Nothing that the build recorded is believed. Each member is made again from the 
 its name points at (compiled, stripped or copied), and the two hashes must agree.
 """
 
-import io
 import marshal
 import platform
 import sys
@@ -14,11 +13,11 @@ from types import CodeType
 
 import msgspec
 
-from codekeep.host.bundle import read_archive
 from release import elf, suppliers
 from release.archive import Member, members
 from release.binary import ENTRY_SCRIPT, OPTIONS, grammar_file, optimization, upstreams
 from release.components import Component, Inventory
+from release.contents import read_contents
 from release.linked import linked_into
 from release.origins import Origin, origins
 from release.steps import PACKAGES, SOURCE, run_step, sha256
@@ -84,7 +83,7 @@ class Tracer:
             case "library":
                 return sha256(member.data) == sha256(elf.stripped(original))
             case "bootloader":
-                archive = read_archive(io.BytesIO(self._content))
+                archive = read_contents(self._content)
                 remade = elf.with_archive(original, self._content[archive.start : archive.end])
                 return sha256(self._content) == sha256(remade)
         return sha256(member.data) == sha256(original)
