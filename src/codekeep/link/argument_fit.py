@@ -54,6 +54,11 @@ class ArgumentFit:
             return self._with_fewest_defaults(kept, arguments)
         return kept
 
+    def may_suit(self, function: Entity, arguments: Arguments) -> bool:
+        """False if an argument is known to be of a type that the function does not take."""
+        values = [argument() for argument in arguments]
+        return self._score(function, values, places_of(function, arguments)) > _NOTHING_FITS
+
     def _with_fewest_defaults(self, functions: list[Entity], arguments: Arguments) -> list[Entity]:
         """`Log(text)` means `Log(string text)` before `Log(string text, int level = 0)`."""
         shortest = min(functions, key=lambda function: len(function.symbol.parameters))

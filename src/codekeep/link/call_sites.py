@@ -68,7 +68,7 @@ class CallSites:
     def _declared_target(self, expression: int, caller_traits: int) -> Outcome:
         unit = self.unit
         callee, arguments = self.callee_and_arguments(expression)
-        named = self.evaluation.resolve(callee)
+        named = self.evaluation.callee(callee, arguments or ())
         if named is None:
             return self._guessed(callee)
         if type(named) is Foreign:

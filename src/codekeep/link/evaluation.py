@@ -72,6 +72,15 @@ class Evaluation:
             return self._member_of(self.resolve(operands[0]), text, TYPE)
         return self.resolve(expression)
 
+    def callee(self, expression: int, arguments: Arguments) -> Value:
+        """As `resolve`, but the arguments may have a say in which place a name is taken from."""
+        found = self.resolve(expression)
+        op, _, places = self.unit.expressions[expression]
+        if op != Op.FIRST or type(found) is not Candidates:
+            return found
+        meanings = map(self.resolve, places)
+        return self.unit.rules.applicable(self.resolver, self.unit, found, meanings, arguments)
+
     def arguments(self, expressions: Operands) -> Arguments:
         arguments = [partial(self.value, expression) for expression in expressions]
         table = self.unit.expressions
@@ -165,8 +174,8 @@ class Evaluation:
     # Calls
 
     def _call(self, op: int, text: str, operands: Operands) -> Value:
-        callee = self.resolve(operands[0])
-        return self.resolver.calls.result(self.unit, callee, self.arguments(operands[1:]))
+        arguments = self.arguments(operands[1:])
+        return self.resolver.calls.result(self.unit, self.callee(operands[0], arguments), arguments)
 
     def _operand(self, op: int, text: str, operands: Operands) -> Value:
         return self.resolve(operands[0])
@@ -188,7 +197,8 @@ class Evaluation:
             return None
         for place, argument in enumerate(parts[1:]):
             if self._is_gap(argument):
-                callee, arguments = self.resolve(parts[0]), self.arguments(parts[1:])
+                arguments = self.arguments(parts[1:])
+                callee = self.callee(parts[0], arguments)
                 return self.resolver.calls.inference.expected(self.unit, callee, arguments, place)
         return None
 

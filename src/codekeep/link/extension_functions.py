@@ -149,6 +149,7 @@ def _without_a_fit(holder: Value, receiver: Value, extensions: Extensions, found
         return Candidates(universal)
     # An outside type has bases that the project does not show, and one of them may be extended.
     # So may the type of a property that an outside base supplies: `User` in `User.Login()`.
-    if type(found) in (Foreign, Namespace) and any(map(outside_type, extensions.values())):
+    may_fit = universal or any(map(outside_type, extensions.values()))
+    if type(found) in (Foreign, Namespace) and may_fit:
         return None
     return found

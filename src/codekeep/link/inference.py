@@ -72,7 +72,7 @@ class Inference:
         callee = self.resolver.calls.callable(unit, callee)
         if type(callee) is LibraryMember:
             call = LibraryCall(self.resolver, unit, callee, arguments)
-            parameters = map(call.callback_parameter, range(_CALLBACK_PARAMETERS))
+            parameters = (call.callback_parameter(place, at) for at in range(_CALLBACK_PARAMETERS))
             return Instance(FUNCTION_TYPE, (None, *parameters))
         if type(callee) is Type and type(callee.of) is Instance:
             callee = self.members.constructors(callee.of)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _OF_RECEIVER = {"A": 0, "B": 1, "C": 2}
 _OF_ARGUMENTS = {"X": 0, "Y": 1}
+_OF_TYPE_ARGUMENTS = {"T": 0, "U": 1}
 
 
 class LibraryCall:
@@ -30,9 +31,9 @@ class LibraryCall:
     def result(self) -> Value:
         return self._evaluate(parse_signature(self.member.signature)[0])
 
-    def callback_parameter(self, position: int) -> Value:
+    def callback_parameter(self, place: int, position: int) -> Value:
         """In `users.map(user => ...)`, the first is an element of `users`."""
-        parameters = parse_signature(self.member.signature)[1:]
+        parameters = parse_signature(self.member.signature, place)[1:]
         return self._evaluate(parameters[position]) if position < len(parameters) else None
 
     def _evaluate(self, term: LibraryTerm) -> Value:
@@ -62,8 +63,8 @@ class LibraryCall:
             return self._argument(_OF_ARGUMENTS[word])
         if word == "L":
             return self._argument(len(self.arguments) - 1)
-        if word == "T":
-            return item(self.member.type_arguments, 0)
+        if word in _OF_TYPE_ARGUMENTS:
+            return item(self.member.type_arguments, _OF_TYPE_ARGUMENTS[word])
         return None if word == "_" else Instance(word)
 
     def _argument(self, position: int) -> Value:

@@ -5,10 +5,11 @@ type `` holds free functions, and `any` what every value has. These members are 
 a loop yields, `[]` what indexing gives, `?` what unwrapping gives, `.` where other members are
 sought, and `()` what a call gives. A member whose name starts with `=` is a field.
 
-A signature is a result, then after `|` the parameters of its callback. Its terms are:
+A signature is a result, then after `|` the parameters of its callback. Where callbacks differ, each
+argument has its own `|`. The terms are:
 
     S  the receiver      A B C  the receiver's type arguments     _  unknown
-    X Y  the arguments   L  the last argument                     T  the explicit type argument
+    X Y  the arguments   L  the last argument                     T U  explicit type arguments
     *t  an element of t      ?t  t unwrapped      !t  the result of calling t      @t  a value of t
     t/u  the first that is known      Name<t,u>  a value of an outside type
 """
@@ -44,9 +45,11 @@ def spelled_out(library: Library) -> dict[str, dict[str, str]]:
 
 
 @cache
-def parse_signature(signature: str) -> list[LibraryTerm]:
-    """The result, then the callback's parameters."""
-    return _terms(_TOKEN.findall(signature.replace("|", ","))[::-1])
+def parse_signature(signature: str, place: int = 0) -> list[LibraryTerm]:
+    """The result, then the parameters of a callback that is the argument number `place`."""
+    result, *callbacks = signature.split("|")
+    written = ",".join([result, *callbacks[: place + 1][-1:]])
+    return _terms(_TOKEN.findall(written)[::-1])
 
 
 def _terms(tokens: list[str]) -> list[LibraryTerm]:

@@ -16,7 +16,7 @@ from codekeep.link.symbol_table import SymbolTable
 from codekeep.link.units import Unit
 from codekeep.model.facts import Symbol
 from codekeep.model.marks import LinkedMark
-from codekeep.model.vocabulary import EdgeType, Resolution, Trait
+from codekeep.model.vocabulary import TYPE_LABELS, EdgeType, Resolution, Trait
 
 _CALLS, _IMPORTS, _WRITES = EdgeType.CALLS.value, EdgeType.IMPORTS.value, EdgeType.WRITES.value
 _USES_TYPE = EdgeType.USES_TYPE.value
@@ -36,7 +36,10 @@ MarkLinking = Callable[[Evaluation], list[LinkedMark]]
 
 def _may_name_itself(kind: int, symbol: Symbol, line: int) -> bool:
     """`struct node { struct node *next; }` does, but not by the name that defines it."""
-    return kind == _CALLS or (kind == _USES_TYPE and line > symbol.start_line + symbol.head_lines)
+    named_at = symbol.start_line + symbol.head_lines
+    if line < named_at and symbol.label in TYPE_LABELS:
+        return True  # `@Made(by = Cart.Factory::class)`, above `class Cart`
+    return kind == _CALLS or (kind == _USES_TYPE and line > named_at)
 
 
 class Linker:

@@ -223,6 +223,17 @@ class CallRules:
         """The functions that an undeclared name means because of its arguments."""
         return None
 
+    def applicable(
+        self,
+        resolver: Resolver,
+        unit: Unit,
+        nearest: Candidates,
+        meanings: Iterable[Value],
+        arguments: Arguments,
+    ) -> Value:
+        """What a call means of all that its name does, from the nearest place outward."""
+        return nearest
+
     def conversion_cost(self, rank: int) -> int:
         """`rank` is the target's place in a list of `conversions`."""
         return rank

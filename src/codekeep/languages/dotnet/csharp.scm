@@ -40,6 +40,7 @@
 (local_declaration_statement (variable_declaration type: (_) @type (variable_declarator name: (_) @name (_)? @value .) @local))
 (using_statement (variable_declaration type: (_) @type (variable_declarator name: (_) @name (_)? @value .) @local))
 (for_statement (variable_declaration type: (_) @type (variable_declarator name: (_) @name (_)? @value .) @local))
+(fixed_statement (variable_declaration type: (_) @type (variable_declarator name: (_) @name) @local))
 (foreach_statement type: (_)? @type left: (_) @name right: (_) @iterable) @local
 (assignment_expression left: [(declaration_expression) (tuple_expression)] @name right: (_) @value) @local
 (argument (declaration_expression type: (_) @type name: (_) @name) @value @local)
@@ -48,6 +49,7 @@
 (recursive_pattern type: (_) @type name: (_) @name) @local
 (is_pattern_expression expression: (_) @value pattern: (recursive_pattern !type name: (_) @name)) @local
 (from_clause name: (_) @name "in" (_) @iterable) @local
+(join_clause name: (_) @name "in" . (_) @iterable) @local
 (let_clause (identifier) @name "=" (_) @value) @local
 (lambda_expression body: (block (return_statement (_) @return)))
 
@@ -67,6 +69,8 @@
 (with_initializer . (identifier) @ignore.name)
 (subpattern . [(identifier) (member_access_expression)] @ignore.name)
 (anonymous_object_creation_expression (identifier) @ignore.name . "=")
+; The grammar takes the constant in `state is State.Done` for a type.
+(is_expression right: (qualified_name qualifier: (_) @value name: (identifier) @key))
 (lvalue_expression/identifier) @use
 [(member_access_expression) (member_binding_expression)] @use
 [(type/identifier) (type/qualified_name)] @use.type

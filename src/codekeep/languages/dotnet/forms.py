@@ -66,6 +66,15 @@ def _type_name(reader: Reader, node: Node) -> int:
     return _named(reader, children(node)[-1], qualifier, True)
 
 
+def _tuple_type(reader: Reader, node: Node) -> int:
+    """The items of `(Book Book, int Count)` are reached by their names."""
+    names = [item.child_by_field_name("name") for item in children(node)]
+    if not any(names):
+        return forms.tuple_type(reader, node)
+    keys = [reader.text(name) if name else f"Item{at}" for at, name in enumerate(names, start=1)]
+    return forms.record(reader, dict(zip(keys, map(reader.type, children(node)), strict=True)))
+
+
 # Values
 
 
@@ -107,6 +116,8 @@ def _argument(reader: Reader, node: Node) -> int:
         value = reader.emit(Op.TEXT)
     elif last.type == "declaration_expression":
         value = reader.type(last.child(0))
+    elif last.type == "member_access_expression" and last.children[-1].text == b"Count":
+        value = reader.emit(Op.BUILTIN, "int")  # not the method `Count()`
     else:
         value = reader.value(last)
     return reader.emit(Op.KEYWORD, reader.text(name), value) if name else value
@@ -151,6 +162,13 @@ def _anonymous(reader: Reader, node: Node) -> int:
 
 def _switch(reader: Reader, node: Node) -> int:
     return reader.either(reader.value(arm.children[-1]) for arm in children(node)[1:4])
+
+
+def _query(reader: Reader, node: Node) -> int:
+    """`from book in books select book.Author`"""
+    last = children(node)[-1]
+    selected = reader.value(last.children[-1]) if last.type == "select_clause" else 0
+    return reader.emit(Op.BUILTIN, "IEnumerable", selected)
 
 
 def _binary(reader: Reader, node: Node) -> int:
@@ -199,6 +217,7 @@ VALUES = {
     "assignment_expression": forms.through("left"),
     "binary_expression": _binary,
     "tuple_expression": forms.tuple_,
+    "query_expression": _query,
     "typeof_expression": forms.literal("Type"),
     "character_literal": forms.literal("char"),
     "null_literal": forms.literal("null"),
@@ -218,5 +237,5 @@ TYPES = {
     **each("tuple_element primary_constructor_base_type", forms.typed("type")),
     "predefined_type": _keyword,
     "array_type": forms.container_type("[]", "type"),
-    "tuple_type": forms.tuple_type,
+    "tuple_type": _tuple_type,
 }

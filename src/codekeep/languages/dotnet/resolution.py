@@ -9,8 +9,8 @@ from codekeep.languages.dotnet import library as dotnet
 from codekeep.link.resolver import Resolver
 from codekeep.link.rules import Rules
 from codekeep.link.units import Unit
-from codekeep.link.values import Candidates, Instance, Value, class_of
-from codekeep.link.wanted import VALUE
+from codekeep.link.values import Candidates, Instance, ObjectLiteral, Value, class_of
+from codekeep.link.wanted import TYPE, VALUE
 from codekeep.model.facts import Bind
 from codekeep.model.language import words
 from codekeep.model.vocabulary import TYPE_LABELS, Trait
@@ -84,10 +84,20 @@ class CSharpRules(Rules):
 
     def undeclared(self, resolver: Resolver, unit: Unit, scope: int, name: str, want: int) -> Value:
         """A `.csproj` file, which is not read, may import the namespace of a project's type."""
+        namespace = resolver.names.as_namespace(unit, scope, name, want)
         if name[:1].isupper():
             if any(row.label in TYPE_LABELS for row in resolver.table.named(self, name)):
-                return None
-        return super().undeclared(resolver, unit, scope, name, want)
+                # In `Parser.Parser.Read()`, the first is the namespace of the class.
+                is_namespace = resolver.packages.find(unit, namespace.paths, name, TYPE)
+                return namespace if is_namespace else None
+        return namespace
+
+    def unpacked(self, resolver: Resolver, unit: Unit, value: Value, position: int) -> Value:
+        """`var (book, count) = line;` takes a tuple apart although its items have names."""
+        if type(value) is not ObjectLiteral:
+            return super().unpacked(resolver, unit, value, position)
+        names = value.names.split()
+        return resolver.access.member(value, names[position], VALUE) if names[position:] else None
 
 
 RULES = CSharpRules(LANGUAGE)

@@ -24,14 +24,33 @@ class _GlobalUsings:
     holder = 0  # the symbol that stands for them all
 
 
+def _full_paths(reader: Reader, path: str) -> list[str]:
+    """Inside `namespace Shop`, `using Orders;` may mean `Shop.Orders`."""
+    space = reader.scope.frame.space or ""
+    if path.partition(".")[0] in ("System", space.partition(".")[0]):
+        return [path]
+    parts = space.split(".") if space else []
+    return [".".join([*parts[:count], path]) for count in range(len(parts), -1, -1)]
+
+
+def _type_or_namespace(reader: Reader, path: str) -> int:
+    places = []
+    for each in _full_paths(reader, path):
+        first, *rest = each.split(".")
+        places.append(reader.members(reader.emit(Op.NAMESPACE, first), rest))
+    return reader.first(path.rpartition(".")[2], places)
+
+
 def _using(reader: Reader, node: Node) -> None:
     alias, target = node.child_by_field_name("name"), children(node)[-1]
     path = "".join(reader.text(target).split()).removeprefix("global::").partition("<")[0]
     name = reader.text(alias) if alias is not None and alias != target else None
-    value = reader.emit(Op.NAMESPACE, path)
+    *relative, value = (reader.emit(Op.NAMESPACE, each) for each in _full_paths(reader, path))
     if name or child_of_type(node, "static"):
-        first, *rest = path.split(".")
-        value = reader.members(reader.emit(Op.NAMESPACE, first), rest)
+        value = _type_or_namespace(reader, path)
+    else:
+        scope = reader.scope.frame.lookup
+        reader.bindings += [Binding(Bind.WILDCARD, scope, "", each) for each in relative]
     if child_of_type(node, "global"):
         # The first of these is about to define the symbol that holds them all.
         usings = reader.notes(_GlobalUsings)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from types import MappingProxyType
 
 from codekeep.languages.jvm.kotlin import LANGUAGE
 from codekeep.languages.jvm.kotlin.library import CONVERSIONS, LIBRARY
+from codekeep.link.arguments import Arguments, takes
 from codekeep.link.resolver import Resolver
 from codekeep.link.rules import Rules
 from codekeep.link.units import Entity, Unit
 from codekeep.link.values import Candidates, Namespace, Value
+from codekeep.link.wanted import FUNCTION
 from codekeep.model.facts import Bind
 from codekeep.model.language import words
-from codekeep.model.vocabulary import Trait
+from codekeep.model.vocabulary import CALLABLE_LABELS, Trait
 
 _STANDARD = words(" ".join(names for members in LIBRARY.values() for names in members))
 
@@ -29,13 +32,35 @@ class KotlinRules(Rules):
             mutableMapOf mutableSetOf print println repeat require requireNotNull run runCatching
             setOf synchronized with TODO String"""
     )
-    protocols = MappingProxyType({"*": "next iterator", "[]": "get", "()": "invoke"})
+    protocols = MappingProxyType(
+        {"*": "next iterator", "[]": "get", "()": "invoke", "?": "getValue"}
+    )
     library = LIBRARY
     conversions = CONVERSIONS
     next_method = "next"
     top_types = words("Any")
     counts_type_arguments = True
     prefers_fewest_defaults = True
+
+    def applicable(
+        self,
+        resolver: Resolver,
+        unit: Unit,
+        nearest: Candidates,
+        meanings: Iterable[Value],
+        arguments: Arguments,
+    ) -> Value:
+        """Inside `fun max(a: Box, b: Box)`, `max(1, 2)` is the `max` that the file imports."""
+        name, fit = nearest.entities[0].name, resolver.overloads.fit
+        if not _takes(nearest, arguments):
+            further = (each for each in meanings if type(each) is Candidates)
+            if found := next((each for each in further if _takes(each, arguments)), None):
+                return found
+        if nearest.receiver and unit.bound(Bind.IMPORT, 0, name):
+            suits = any(fit.may_suit(each, arguments) for each in nearest.entities)
+            if not (suits and _takes(nearest, arguments)):
+                return _imported(resolver, unit, name) or nearest
+        return nearest
 
     def other_key(self, resolver: Resolver, unit: Unit, literal: Value, name: str) -> Value:
         """The extension that `import shop.ui.toLabel` names."""
@@ -62,6 +87,19 @@ class KotlinRules(Rules):
             return ()
         visible = [each for each in namesakes if each.unit.package == (package or unit.package)]
         return tuple(visible) if len(visible) == 1 else ()
+
+
+def _takes(found: Candidates, arguments: Arguments) -> bool:
+    """Only a function's parameters are at hand. Anything else may take any arguments."""
+    count = len(arguments)
+    return any(each.label not in CALLABLE_LABELS or takes(each, count) for each in found.entities)
+
+
+def _imported(resolver: Resolver, unit: Unit, name: str) -> Value:
+    """An import of the project's extension reads as a name from outside, which it is not."""
+    if any(row.flags & Trait.EXTENSION for row in resolver.table.named(unit.rules, name)):
+        return None
+    return resolver.exports.bound(unit, Bind.IMPORT, 0, name, FUNCTION)
 
 
 def _imported_from(resolver: Resolver, unit: Unit, name: str) -> str | None:
