@@ -219,3 +219,12 @@ def test_one_line_says_that_most_of_the_suite_is_selected(repo):
     tests = "import lib\n" + "".join(f"def test_{n}(): lib.total(1)\n" for n in range(30))
     repo.commit(SHOP | {"test_all.py": tests}).edit("lib.py", "return a", "return -a")
     assert "Most of the suite is selected: 30 of 32 tests." in repo.text().splitlines()
+
+
+def test_the_gate_seeks_tests_only_where_it_prints_them(repo):
+    repo.commit(SHOP).edit("lib.py", "return 1", "return 2")
+    gate = ("impact", "--fail-on", "broken")
+    lines = command(repo.path, *gate).stdout.splitlines()
+    assert (lines[0], lines[-1]) == ("No broken sites.", "body lib.py:other @5")
+    assert "They affect 1 test " in command(repo.path, *gate, "--format=markdown").stdout
+    assert json.loads(command(repo.path, *gate, "--json").stdout)["totals"]["tests"] == 1

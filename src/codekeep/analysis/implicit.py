@@ -51,6 +51,7 @@ class Implicit:
         self._is_record: Callable[[Node], bool] = cache(self._derives_from_record)
         self.head = cache(self._head)
         self._type_named = cache(self._find_type)
+        self._bases = cache(lambda id: [site.node for site in graph.callees(id, INHERITANCE)])
 
     def lines_of(self, path: str) -> list[str]:
         return self.read(path, 1, sys.maxsize)
@@ -147,10 +148,12 @@ class Implicit:
 
     def _derives_from_record(self, start: Node) -> bool:
         known = registry.conventions(start.language).record_bases
+        last_names = {name.rpartition(".")[2] for name in known}
         for node, _ in self._lineage(start) if known else ():
-            facts, symbol = self.facts.of(node.path), self.facts.symbol(node)
-            if facts and symbol:
-                written = {_dotted(base, facts.expressions) for base in symbol.bases}
+            symbol = self.facts.symbol(node)
+            if symbol and not last_names.isdisjoint(symbol.base_names):
+                facts = self.facts.of(node.path)
+                written = {_dotted(base, facts.expressions) for base in symbol.bases if facts}
                 if known & {*written, *symbol.base_names}:
                     return True
         return False
@@ -160,7 +163,7 @@ class Implicit:
         pending, seen = [start], {start.id}
         while pending:
             node = pending.pop()
-            bases = [site.node for site in self._graph.callees(node.id, INHERITANCE)]
+            bases = self._bases(node.id)
             yield node, bases
             pending += [base for base in bases if base.id not in seen]
             seen.update(base.id for base in bases)

@@ -1,5 +1,7 @@
 """`codekeep impact`: what the current changes affect, a gate on that, or just the tests to run."""
 
+import atexit
+import gc
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -25,6 +27,9 @@ _EXAMPLES = """examples:
 
 
 def impact(parser: ArgumentParser, argv: list[str]) -> int:
+    # Nearly all that one diff makes is needed until the end, so collections would find nothing.
+    gc.disable()
+    atexit.register(gc.freeze)
     try:
         return _run(_parse(parser, argv))
     except BaseException as error:
@@ -82,7 +87,9 @@ def _gate(args: Namespace) -> int:
     from codekeep.cli.gate import github, markdown, sarif
     from codekeep.cli.gate.verdict import GateVerdict
 
-    verdict = GateVerdict(_report(args, all_findings=True), args.fail_on)
+    # No test decides the verdict, and finding them may take as long as all the rest.
+    follow = args.json or args.format == "markdown"
+    verdict = GateVerdict(_report(args, all_findings=True, follow=follow), args.fail_on)
     if args.format:
         formats = {"github": github.render, "markdown": markdown.render, "sarif": sarif.render}
         print(formats[args.format](verdict))

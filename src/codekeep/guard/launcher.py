@@ -98,6 +98,13 @@ def grant(roots: Sequence[Path], state: Sequence[Path] = ()) -> None:
         _tell(_link, b"grant", b"%d" % len(roots), *map(os.fsencode, [*roots, *state]))
 
 
+def preload(job: str) -> None:
+    """Have the launcher import a job that will soon be needed, without waiting for it."""
+    with _lock, suppress(OSError):
+        if _link is not None:
+            _tell(_link, b"load", job.encode())
+
+
 def spawn(job: str) -> Child:
     answer, pipes = _ask(b"spawn", job.encode())
     if not pipes:
@@ -131,6 +138,9 @@ def _serve(link: socket.socket, jobs: Mapping[str, JobLoader], confine: Confiner
                     count, paths = int(words[0]), [Path(os.fsdecode(word)) for word in words[1:]]
                     roots = paths[:count]
                     confine(roots, paths[count:])
+            elif verb == b"load":
+                with suppress(Exception):  # `spawn` meets it again, and answers
+                    _ = roots is not None and jobs[words[0].decode()]()
             elif verb == b"end" and int(words[0]) in children:
                 children.remove(int(words[0]))
                 _tell(link, b"%d" % _reap(int(words[0])))

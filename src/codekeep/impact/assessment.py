@@ -49,28 +49,33 @@ _STEP_TO_USE = {"broken": BROKEN, "possible": MAY_CALL, "served": CALLS}
 
 
 class Impact:
+    """The edits and the broken sites are found at once, and all else by `follow`."""
+
     def __init__(
         self, project: Project, sources: Sources, changes: list[FileChange], depth: int, limit: int
     ) -> None:
         self._graph = graph = project.graph
+        self._changes = changes
         self._changed = Changed(graph)
         self._implicit = Implicit(graph, sources.lines)
         self._images = cache(self._find_images)
         self.edits = symbol_edits(changes)
         self.uses: list[Use] = stale_uses(
-            self._changed, sources, project.pool, Edits(changes, self.edits)
+            self._changed, sources, project.recent_parses(), Edits(changes, self.edits)
         )
         self._leads = Leads(graph, self._implicit)
         self.reach = Reach(graph, self._leads.from_arrivals, depth, limit)
+
+    def follow(self) -> None:
         for use in self.uses:
             cause = _as_node(use.edit.old or use.edit.subject, use.node)
             self.reach.start_at(use.node.id, _STEP_TO_USE[use.state], use.line, cause)
         for edit in self.edits:
             self._start_at(edit)
-        for change in changes:
+        for change in self._changes:
             # Code may import a data file.
             is_data = not any(side and side.followed for side in (change.old, change.new))
-            if is_data and (file := graph.file(change.path)):
+            if is_data and (file := self._graph.file(change.path)):
                 self.reach.start_at(file_node(file.id))
         self.reach.run()
 

@@ -14,6 +14,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from codekeep.extract.checking import Checking
 from codekeep.impact.concerns import Concerns
 from codekeep.impact.faults import Edits, Fault, Fit
 from codekeep.impact.heirs import left_behind
@@ -24,17 +25,18 @@ from codekeep.impact.sides import Sides, StrictReadings, both_sides
 from codekeep.impact.stale_references import StaleReferences, is_loss, uses_of_lost_parameters
 from codekeep.impact.symbol_edits import Definition, FileChange, SymbolEdit
 from codekeep.impact.unmet_demands import UnmetDemands
+from codekeep.indexing.recent_parses import RecentParses
 from codekeep.languages import registry
 from codekeep.languages.checkings import checking
 from codekeep.link.keys import existence_keys
 from codekeep.link.public_view import changed_keys
+from codekeep.model.marks import TOPIC_OF, Topic
 from codekeep.model.vocabulary import Label
 from codekeep.project.sources import Sources
 from codekeep.store.dependents import files_holding
 from codekeep.store.graph import Graph, Node
 from codekeep.store.ids import file_node
 from codekeep.store.queries.files import files_with_ids
-from codekeep.workers.pool import Pool
 
 _STATES = {Fit.BROKEN: "broken", Fit.POSSIBLE: "possible", Fit.FITS: "served"}
 
@@ -78,12 +80,10 @@ class Changed:
         return {node.qualified_name: node for node in nodes}
 
 
-def stale_uses(
-    changed: Changed, sources: Sources, pool: Callable[[], Pool], edits: Edits
-) -> list[Use]:
+def stale_uses(changed: Changed, sources: Sources, parses: RecentParses, edits: Edits) -> list[Use]:
     """For each line, the gravest finding of each edit."""
     uses: dict[tuple[str, int, str], Use] = {}
-    faults = _Checks(changed, sources, pool, edits).faults()
+    faults = _Checks(changed, sources, parses, edits).faults()
     for edit, path, line, verdict, route in sorted(faults, key=lambda fault: -fault.verdict.fit):
         target = route or (edit.old or edit.subject).id
         if (path, line, target) not in uses:
@@ -97,11 +97,11 @@ def stale_uses(
 
 class _Checks:
     def __init__(
-        self, changed: Changed, sources: Sources, pool: Callable[[], Pool], edits: Edits
+        self, changed: Changed, sources: Sources, parses: RecentParses, edits: Edits
     ) -> None:
         self._graph, self._edits = changed.graph, edits
         self._changes = list(edits.changes.values())
-        self._readings = StrictReadings(changed.graph, sources, pool, self._changes)
+        self._readings = StrictReadings(changed.graph, sources, parses, self._changes)
         self._concerns = Concerns(changed.graph, edits.all, changed.node, self._readings)
 
     def faults(self) -> Iterator[Fault]:
@@ -129,7 +129,7 @@ class _Checks:
     def _stale_references(self) -> Iterator[Fault]:
         if paths := {edit.old.path for edit in self._edits.all if edit.old and is_loss(edit)}:
             references = StaleReferences(self._sides, self._edits)
-            for path in sorted(self._askers(paths) | self._edits.changes.keys()):
+            for path in sorted(self._askers(paths) | paths):
                 yield from references.faults(path)
         for edit in self._edits.all:
             if edit.kind == "signature":
@@ -139,20 +139,22 @@ class _Checks:
         """To read every file strictly is slow, so that is done only to confirm what was found."""
         concerns = self._concerns
         found = dict(self._judged({*concerns.lines, *concerns.heirs}, throughout=False))
-        doubted = {
-            path for path, faults in found.items() if faults and self._needs_confirming(path)
-        }
+        doubted = {p for p, faults in found.items() if faults and self._rules(p).strict_throughout}
         found.update(self._judged(doubted, throughout=True))
         return (fault for faults in found.values() for fault in faults)
 
-    def _needs_confirming(self, path: str) -> bool:
+    def _rules(self, path: str) -> Checking:
         file = self._graph.file(path)
-        return bool(file and checking(file.language or "").strict_throughout)
+        return checking((file and file.language) or "")
 
     def _judged(self, paths: set[str], *, throughout: bool) -> Iterator[tuple[str, list[Fault]]]:
         if not paths:
             return
-        sides = both_sides(self._graph, self._changes, self._readings, paths, throughout=throughout)
+        # An heir's notes are read when they are needed, but its types must be strict at once.
+        strict = {p for p in paths if p in self._concerns.lines or self._rules(p).strict}
+        sides = both_sides(
+            self._graph, self._changes, self._readings, strict, throughout=throughout
+        )
         for path in sorted(paths):
             yield path, list(self._faults_in(sides, path))
 
@@ -168,7 +170,7 @@ class _Checks:
 
     def _lost_routes(self) -> Iterator[Fault]:
         """A route's path may be a constant of another file."""
-        marked = {change.path for change in self._changes if _has_marks(change)}
+        marked = {change.path for change in self._changes if _has_web_marks(change)}
         constants = {
             e.old.path for e in self._edits.all if e.old and e.old.symbol.string is not None
         }
@@ -177,5 +179,6 @@ class _Checks:
             yield from lost_routes(self._sides.old, self._edits, today, paths)
 
 
-def _has_marks(change: FileChange) -> bool:
-    return any(side and side.facts and side.facts.marks for side in (change.old, change.new))
+def _has_web_marks(change: FileChange) -> bool:
+    sides = (side.facts for side in (change.old, change.new) if side and side.facts)
+    return any(TOPIC_OF[mark.kind] == Topic.WEB for facts in sides for mark in facts.marks)

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from codekeep.analysis.implicit import INHERITANCE
+from codekeep.extract.checking import Overriding
 from codekeep.host.deadline import check
 from codekeep.impact.callees import FEW_NAMESAKES
 from codekeep.impact.sides import StrictReadings
+from codekeep.impact.signatures import only_gains_options
 from codekeep.impact.symbol_edits import Definition, SymbolEdit
 from codekeep.languages.checkings import checking
 from codekeep.model.demands import Obligation
@@ -38,6 +40,12 @@ class Concerns:
                 self._add(edit)
 
     def _add(self, edit: SymbolEdit) -> None:
+        if not _keeps_its_callers(edit):
+            self._add_callers(edit)
+        for holder in self._holders(edit):
+            self._add_member(edit, holder)
+
+    def _add_callers(self, edit: SymbolEdit) -> None:
         node = self._node(edit.subject) if edit.new else None
         if node and edit.kind != "added" and (edit.kind == "signature" or edit.lines):
             self._add_users(node, 1 if node.label in CALLABLE_LABELS else 2)
@@ -46,8 +54,6 @@ class Concerns:
                 self._add_heirs(node)
         if edit.old and edit.old.symbol.label in CALLABLE_LABELS:
             self._add_kin(edit.old.symbol.name, edit.old.symbol.prefix)
-        for holder in self._holders(edit):
-            self._add_member(edit, holder)
 
     def _holders(self, edit: SymbolEdit) -> list[Node]:
         """The type that it is a member of, unless that is new. A method may be in another file."""
@@ -147,6 +153,15 @@ class Concerns:
             self._add_users(each, 1)
             if each.flags & Trait.DECLARATION:
                 self.heirs.add(each.path)
+
+
+def _keeps_its_callers(edit: SymbolEdit) -> bool:
+    """Where there are overloads or prototypes, even an optional parameter may break a file."""
+    if not (edit.kind == "signature" and edit.old and edit.new and edit.new.version.facts):
+        return False
+    may_overload = checking(edit.new.version.facts.spec).overriding is Overriding.SAME
+    is_widened = only_gains_options(edit.old.symbol, edit.new.symbol)
+    return is_widened and not may_overload and edit.old.results == edit.new.results
 
 
 def _is_data(symbol: Symbol) -> bool:

@@ -153,7 +153,7 @@ class _Sides:
             if old and (may_parse(path) or declared(path))
         ]
         parsed = {}
-        for each in self._project.pool().parse(wanted, declared=declared) if wanted else ():
+        for each in self._project.recent_parses().parse(wanted, declared=declared):
             check()
             parsed[each.path] = each
         changes = (self._change(path, parsed.get(path)) for path in sorted(self._old))

@@ -43,6 +43,9 @@ class Edits:
         self.all = edits
         self._old = {_place(edit.old): edit for edit in edits if edit.old}
         self._new = {_place(edit.new): edit for edit in edits if edit.new}
+        sides = (side for edit in edits if edit.kind != "body" for side in (edit.old, edit.new))
+        # Of the definitions that can be blamed. `Shape.Area` implements `Area`.
+        self.names = frozenset(side.symbol.name.rpartition(".")[2] for side in sides if side)
 
     def of_old(self, entity: Entity) -> SymbolEdit | None:
         return self._old.get((entity.unit.path, entity.index))

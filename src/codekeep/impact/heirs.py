@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codekeep.extract.checking import Overriding
 from codekeep.impact.faults import SOUND, Edits, Fault, Fit, Verdict
-from codekeep.impact.obligations import Obligations
+from codekeep.impact.obligations import Debt, Obligations
 from codekeep.impact.sides import NONSENSE, Side, Sides
 from codekeep.impact.signatures import compared_formals
 from codekeep.impact.type_fit import TypeFit
@@ -37,6 +37,10 @@ def left_behind(sides: Sides, edits: Edits, path: str, extended: set[str]) -> It
     old_file, new_file = sides.old.open(path), sides.new.open(path)
     if old_file is None or new_file is None:
         return
+    # To tell whether a member is owed, its file is parsed. Most heirs pass on the edited names.
+    edited = _Bonds(sides.new, new_file.unit, extended, edits.names).found.values()
+    if not any(bond.verdict.fit for bond in edited):
+        return
     old = _Bonds(sides.old, old_file.unit, extended).found
     # A type that owed something before is abstract in all but name, or we misread it.
     excused = {name for (kind, name, _), bond in old.items() if kind == "debt" and bond.verdict.fit}
@@ -58,9 +62,12 @@ def _name(entity: Entity) -> str:
 class _Bonds:
     """Those of one file's definitions."""
 
-    def __init__(self, side: Side, unit: Unit, extended: set[str]) -> None:
+    def __init__(
+        self, side: Side, unit: Unit, extended: set[str], names: frozenset[str] | None = None
+    ) -> None:
+        """With `names`, only the debts of those members and types are sought."""
         self.found: dict[_Key, _Bond] = {}
-        self._side, self._extended = side, extended
+        self._side, self._extended, self._names = side, extended, names
         self._members = side.members
         self._obligations = Obligations(side)
         self._rules = checking(unit.facts.spec)
@@ -94,8 +101,14 @@ class _Bonds:
             if self._rules.implicit_base_call:
                 self._add_base_call(written)
             # Where types are exact, a base is only embedded.
-            if not (self._rules.exact_types or self._is_abstract(written)):
+            has_debts = not self._rules.exact_types and self._debts(written, written)
+            if has_debts and not self._is_abstract(written):
                 self._add_debts(written, written, written)
+
+    def _debts(self, cls: Entity, to: Entity) -> list[Debt]:
+        return self._obligations.debts(
+            cls, to, None if cls.name in (self._names or ()) else self._names
+        )
 
     def _is_abstract(self, cls: Entity) -> bool:
         if cls.label == Label.Enum and cls.unit.children(cls, Label.Class):
@@ -107,7 +120,7 @@ class _Bonds:
     def _add_debts(self, written: Entity, cls: Entity, to: Entity) -> None:
         # Unless it must say so, a class with heirs may be meant as abstract.
         is_sure = self._rules.marks_abstract or cls.name not in self._extended
-        for owed, offered, verdict in self._obligations.debts(cls, to):
+        for owed, offered, verdict in self._debts(cls, to):
             own = (each for each in offered if each.unit is written.unit and _is_in(each, cls))
             told = verdict if is_sure else verdict.at_most(Fit.POSSIBLE)
             bond = _Bond(next(own, written), told, [owed, *offered, cls])

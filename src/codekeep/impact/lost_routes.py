@@ -1,7 +1,7 @@
 """Requests that reached a route before the diff, and reach none now."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -43,13 +43,12 @@ def todays_marks(graph: Graph) -> _Marks:
     return {marks[0].path: marks for marks in lists if marks} if has_requests else {}
 
 
-def lost_routes(old: Side, edits: Edits, today: _Marks, paths: Iterable[str]) -> Iterator[Fault]:
+def lost_routes(old: Side, edits: Edits, today: _Marks, paths: Collection[str]) -> Iterator[Fault]:
     """`paths` are the files whose marks may have been others."""
-    relinked = {path: _linked(old, path) for path in paths}
-    if all(_routing(marks) == _routing(today.get(path, [])) for path, marks in relinked.items()):
+    if all(_routing(_old_routing(old, path)) == _routing(today.get(path, [])) for path in paths):
         return
     before = defaultdict(list)
-    for sender in _senders(today | relinked):
+    for sender in _senders(today | {path: _linked(old, path) for path in paths}):
         before[sender.said].append(sender.reached)
     for path, line, said, reached in _senders(today):
         if not reached and all(before[said]) and (lost := next(iter(before[said]), None)):
@@ -85,6 +84,13 @@ def _linked(side: Side, path: str) -> list[LinkedMark]:
     unit = side.linker.table.unit_at(path)
     marks = side.linker.link(unit.file).services if unit and unit.facts.marks else []
     return [mark for mark in marks if TOPIC_OF[mark.kind] == Topic.WEB]
+
+
+def _old_routing(side: Side, path: str) -> list[LinkedMark]:
+    """A file that only sends requests need not be linked to tell that it routes nothing."""
+    unit = side.linker.table.unit_at(path)
+    kinds = {mark.kind for mark in unit.facts.marks} - {Kind.REQUEST} if unit else set()
+    return _linked(side, path) if any(TOPIC_OF[kind] == Topic.WEB for kind in kinds) else []
 
 
 def _routing(marks: list[LinkedMark]) -> list[object]:

@@ -42,7 +42,7 @@ class Obligations:
     def __init__(self, side: Side) -> None:
         self._side = side
         self._members = side.members
-        self.debts = cache(lambda cls, to: list(self._debts(cls, to)))
+        self.debts = cache(lambda cls, to, names=None: list(self._debts(cls, to, names)))
 
     def classes(self, cls: Entity) -> list[Entity]:
         """It and those of its ancestors that are the project's."""
@@ -62,10 +62,12 @@ class Obligations:
             return bool(member.flags & Trait.DECLARATION or notes & Obligation.REQUIRED)
         return bool(member.flags & Trait.ABSTRACT or notes & Obligation.ABSTRACT)
 
-    def _debts(self, cls: Entity, to: Entity) -> Iterator[Debt]:
+    def _debts(self, cls: Entity, to: Entity, names: frozenset[str] | None) -> Iterator[Debt]:
         """Each member that `to` and its ancestors leave to `cls`, which may be `to` itself."""
         for holder in self.classes(to):
-            for owed in filter(self.is_owed, self.written_in(holder) if holder is not cls else ()):
+            members = self.written_in(holder) if holder is not cls else []
+            named = (each for each in members if names is None or each.name in names)
+            for owed in filter(self.is_owed, named):
                 offered = self._offered(cls, owed)
                 verdicts = [self.stands_for(each, owed) for each in offered]
                 lacking = Verdict(self._lack(cls, holder), f"`{cls.name}` lacks `{owed.name}`")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from codekeep.host.deadline import check
 from codekeep.impact.symbol_edits import FileChange
+from codekeep.indexing.recent_parses import RecentParses
 from codekeep.languages.checkings import checking
 from codekeep.link.allowance import OverAllowance
 from codekeep.link.linker import FileLinker
@@ -23,7 +24,6 @@ from codekeep.store.ids import folder_id, node_id
 from codekeep.store.lookup import Declaration, Loaded, Lookup
 from codekeep.store.queries.files import last_file_id
 from codekeep.workers.assembly import make_linker
-from codekeep.workers.pool import Pool
 
 # Facts may be well typed and make no sense. That costs one site, as it does in the linker.
 NONSENSE = (LookupError, ValueError, RecursionError, OverAllowance)
@@ -33,9 +33,9 @@ class StrictReadings:
     """Files that are parsed again, for their demands and for types that are right or unknown."""
 
     def __init__(
-        self, graph: Graph, sources: Sources, pool: Callable[[], Pool], changes: list[FileChange]
+        self, graph: Graph, sources: Sources, parses: RecentParses, changes: list[FileChange]
     ) -> None:
-        self._sources, self._pool = sources, pool
+        self._sources, self._parses = sources, parses
         self._lookup = Lookup(graph.connection)
         self._changes = {change.path: change for change in changes}
         self._read: dict[tuple[str, bool], FileFacts | None] = {}
@@ -44,7 +44,7 @@ class StrictReadings:
         wanted = [path for path in paths if self._key(path, old) not in self._read]
         self._read |= {self._key(path, old): None for path in wanted}
         texts = ((path, text) for path in wanted if (text := self._text(path, old)))
-        for parsed in self._pool().parse(texts, with_demands=True) if wanted else ():
+        for parsed in self._parses.parse(texts, with_demands=True) if wanted else ():
             check()
             if parsed.facts and _names(parsed.facts) == _names(self._usual(parsed.path, old)):
                 self._read[self._key(parsed.path, old)] = parsed.facts

@@ -58,6 +58,16 @@ def can_override(own: Symbol, base: Symbol, rules: Checking) -> bool:
     return None not in placement.places and not placement.missing
 
 
+def only_gains_options(old: Symbol, new: Symbol) -> bool:
+    """`send(to)` has become `send(to, retry=False)`, which takes every call as it did."""
+    was, now = compared_formals(old), compared_formals(new)
+    has_same_head = bool(old.head_key) and (old.head_key, old.flags) == (new.head_key, new.flags)
+    gained = now[len(was) :]
+    has_rest = any(each.passed in Passed.VARIADIC for each in was)
+    is_extended = bool(gained) and now[: len(was)] == was and not has_rest
+    return has_same_head and is_extended and all(each.has_default for each in gained)
+
+
 def compared_formals(symbol: Symbol) -> list[Formal]:
     """Its parameters, without what a formatter may change."""
     return [

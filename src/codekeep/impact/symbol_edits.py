@@ -121,6 +121,14 @@ class Definition:
     def numbers(self) -> list[int]:
         return self.version.own_lines[self.position]
 
+    @property
+    def results(self) -> int:
+        """How many it has if they are several, as `return low, high` says with no head."""
+        assert self.version.facts
+        op, text, parts = self.version.facts.expressions[self.symbol.type]
+        is_tuple = self.symbol.label in CALLABLE_LABELS and (op, text) == (Op.BUILTIN, TUPLE)
+        return len(parts) if is_tuple else 0
+
     @cached_property
     def text(self) -> list[bytes]:
         return [self.version.lines[number].rstrip() for number in self.numbers]
@@ -249,19 +257,10 @@ def _compared(old: Definition, new: Definition) -> list[SymbolEdit]:
     if old.text == new.text and not (is_type and _fields(old) != _fields(new)):
         return []
     edit = SymbolEdit("body", old, new, _differing_lines(old, new))
-    is_reshaped = _shape(before) != _shape(after) or 0 != _results(old) != _results(new) != 0
+    is_reshaped = _shape(before) != _shape(after) or 0 != old.results != new.results != 0
     if is_reshaped and new.position and after.label not in _NO_CONTRACT:
         edit.kind = "signature"
     return [edit]
-
-
-def _results(function: Definition) -> int:
-    """How many it has if they are several, as `return low, high` says with no word in the head."""
-    assert function.version.facts
-    op, text, parts = function.version.facts.expressions[function.symbol.type]
-    return len(parts) * (
-        function.symbol.label in CALLABLE_LABELS and (op, text) == (Op.BUILTIN, TUPLE)
-    )
 
 
 def _fields(holder: Definition) -> list[str]:

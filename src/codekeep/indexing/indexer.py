@@ -43,6 +43,8 @@ class Indexer:
         self.watcher = Watcher(root.path) if watch else None
         self.discovery = Discovery(root, self.watcher)
         self.last_update = Summary()
+        # Is given the graph, and the path and old hash of each file that is to be parsed again.
+        self.before_replacing: Callable[[apsw.Connection, str, int], None] | None = None
         self._root = root
         self._folder = self.file.path.parent
         self._pool = pool
@@ -119,7 +121,9 @@ class Indexer:
             from codekeep.indexing.pipeline import Pipeline
 
             with self.file.writing():
-                pipeline = Pipeline(self._root, connection, self._pool, report, retries)
+                pipeline = Pipeline(
+                    self._root, connection, self._pool, report, retries, self.before_replacing
+                )
                 pipeline.apply(changes, complete, lives_on=self.watcher is not None)
             if pipeline.changed or changes.removed:
                 seconds = time.perf_counter() - started

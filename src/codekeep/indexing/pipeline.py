@@ -48,6 +48,7 @@ class Pipeline:
         pool: Callable[[], Pool],
         report: Report,
         retries: Retries,
+        before_replacing: Callable[[apsw.Connection, str, int], None] | None,
     ) -> None:
         self.changed = 0
         self.reused = 0
@@ -56,6 +57,7 @@ class Pipeline:
         self._pool = pool
         self._report = report
         self._retries = retries
+        self._before_replacing = before_replacing
         self._in_flight: dict[str, FileEntry] = {}
         self._done = 0
         self._is_long = False
@@ -153,9 +155,13 @@ class Pipeline:
             ):
                 text = content if parsed.plain else mask(clean(content), path)
                 parsed.terms = file_terms(path, text, parsed.facts)
+                entry.doubtful = is_doubtful(content)
                 self._put(entry, parsed)
                 self.reused += 1
             else:
+                if self._before_replacing and known and known.hash is not None:
+                    self._before_replacing(self._connection, path, known.hash)
+                entry.doubtful = is_doubtful(content)
                 self._in_flight[path] = entry
                 yield path, content
                 continue
@@ -169,9 +175,7 @@ class Pipeline:
             # A refusal lasts as long as the file's state does. Another failure may pass.
             stamp = stamp if isinstance(error, Refused) else UNSETTLED
             return FileEntry(path, stamp, 0, None, skipped=reason_of(error)), b""
-        entry = FileEntry(path, stamp, len(content), content_hash(content))
-        entry.doubtful = is_doubtful(content)
-        return entry, content
+        return FileEntry(path, stamp, len(content), content_hash(content)), content
 
     def _put(self, entry: FileEntry, parsed: Parsed) -> None:
         entry.plain, entry.skipped = parsed.plain, parsed.skipped

@@ -21,6 +21,7 @@ from codekeep.indexing.stand_in import find_stand_in
 from codekeep.store.upkeep import is_complete
 
 if TYPE_CHECKING:
+    from codekeep.indexing.recent_parses import RecentParses
     from codekeep.store.graph import Graph
     from codekeep.workers.pool import Pool
 
@@ -68,6 +69,7 @@ class Project:
         self._progress: Progress | None = None
         self._stopping = False
         self._reader = _Reader()
+        self._recent_parses: RecentParses | None = None
 
     @property
     def index_path(self) -> Path:
@@ -98,6 +100,15 @@ class Project:
         ):
             reader.graph, reader.identity = self._open_graph()
         return reader.graph
+
+    def recent_parses(self) -> "RecentParses":
+        """From the first call on, updates keep there the facts that they replace."""
+        from codekeep.indexing.recent_parses import RecentParses
+
+        if self._recent_parses is None:
+            self._recent_parses = RecentParses(self.pool)
+            self._indexer.before_replacing = self._recent_parses.keep_from
+        return self._recent_parses
 
     def read(
         self, question: Callable[[], T], wait: float | None = None, report: Report | None = None

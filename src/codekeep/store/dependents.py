@@ -21,6 +21,7 @@ _ADD_GROUP = """INSERT INTO key_groups SELECT ?1, ?2
 _FORGET_GROUPS = "DELETE FROM key_groups WHERE rowid IN (SELECT value FROM json_each(?))"
 # A binary search costs as much as passing over this many keys.
 _SEARCH_COST = 20
+_SUMMARIES_AT_ONCE = 4
 
 
 class Dependents:
@@ -60,7 +61,10 @@ class Dependents:
             missing.discard(block)
             if _holds_any(summary, wanted):
                 blocks.append(block)
-        return blocks + [block for block in missing if _holds_any(self._summarize(block), wanted)]
+        # A summary costs four passes over its block, so each update makes only some of them.
+        now = sorted(missing)[: _SUMMARIES_AT_ONCE + last // 8]
+        blocks += missing.difference(now)
+        return blocks + [block for block in now if _holds_any(self._summarize(block), wanted)]
 
     def _summarize(self, block: int) -> bytes:
         packed = b"".join(keys for _, keys in self._execute(_KEYS_OF_BLOCK, (block,)))

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
+from codekeep.guard import launcher
 from codekeep.model.vocabulary import Label
 from codekeep.project.project import Project
 from codekeep.project.sources import Sources
@@ -26,7 +27,13 @@ _REMARKS_SHOWN = 5
 _GRAVITY = ("deleted", "renamed", "moved", "signature", "body", "added")
 
 
-@tool(read_only=True)
+def _prepare(project: Project, arguments: dict[str, Any]) -> None:
+    """While the graph is refreshed, a parser gets ready, and the old side's facts are kept."""
+    launcher.preload("worker")
+    project.recent_parses()
+
+
+@tool(read_only=True, prepare=_prepare)
 def detect_changes(
     project: Project,
     base_branch: Annotated[str, "Branch, tag or commit; default: uncommitted changes", Short] = "",
@@ -35,6 +42,7 @@ def detect_changes(
     limit: Annotated[int, "Rows in each list", Range(1, EVERYTHING), Unlisted] = ROWS,
     all_findings: Annotated[bool, "Cut no list of sites or unanalysed files", Unlisted] = False,
     fall_back: Annotated[bool, "List every test if some cannot be told", Unlisted] = False,
+    follow: Annotated[bool, "Find the tests and the affected code", Unlisted] = True,
 ) -> Report:
     """What the git diff affects: changed symbols, broken call sites, entry points and the tests
     to run, nearest first.
@@ -52,6 +60,8 @@ def detect_changes(
     sources = Sources(project.root, project.graph)
     room = max(WALK_LIMIT, 10 * (offset + limit))
     impact = Impact(project, sources, diff.changes, depth or EVERYTHING, room)
+    if follow:
+        impact.follow()
     findings = Findings(impact.uses, diff, sources)
     listed = {(use.node.path, use.line) for use in impact.uses if use.state != "served"}
     thorough = all_findings or limit > ROWS
@@ -59,7 +69,7 @@ def detect_changes(
     edits = _worth_telling(impact.edits)
     others = sorted({each.path for each in diff.changes} - _paths(impact.edits))
     entries, affected = _entries_and_rest(impact, findings.holders)
-    untraceable = untraceable_files(diff)
+    untraceable = untraceable_files(diff) if follow else []
     if untraceable and fall_back:
         add_every_test(impact, project.graph)
     tests = impact.tests()
@@ -84,6 +94,7 @@ def detect_changes(
     ids = {side.id for edit in impact.edits for side in (edit.old, edit.new) if side}
     return Report(
         base=diff.base,
+        followed=follow,
         folder=diff.folder,
         totals=totals,
         offset=offset,

@@ -79,6 +79,7 @@ class Reached(Struct, omit_defaults=True, gc=False):
 class Report(Answer):
     base: str
     folder: str  # the project's, in its work tree, as in `a/b/`
+    followed: bool  # to the tests and the affected code
     totals: dict[str, int]
     offset: int
     broken: list[BrokenSite]
@@ -104,6 +105,12 @@ class Report(Answer):
         else:
             yield f"Nothing has changed since {self.base}. Name a base to see a branch's commits."
         yield from self._section("Changed", "changed", self.changed)
+        if self.followed:
+            yield from self._reach_lines()
+        yield from self.remarks
+        yield from note_lines(self.notes)
+
+    def _reach_lines(self) -> Iterator[str]:
         if total := self.totals["other_files"]:
             names = _some(self.other_files, total)
             yield f"No symbol changed, so only imports are followed, in: {names}"
@@ -111,8 +118,6 @@ class Report(Answer):
         yield from self._test_lines()
         yield from self._section("Entry points", "entry_points", self.entry_points)
         yield from self._section("Other affected code", "affected", self.affected)
-        yield from self.remarks
-        yield from note_lines(self.notes)
 
     def about_the_suite(self) -> Iterator[str]:
         if total := self.totals["untraceable"]:

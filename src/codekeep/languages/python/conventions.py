@@ -80,6 +80,7 @@ CONVENTIONS = {
         ),
         hooks=USUAL_HOOKS + _HOOKS,
         inert_bases=words("NamedTuple TypedDict"),
+        abstract_marker="",
         record_bases=words("models.Model db.Model"),
         record_hooks=r"(?:get|clean|validate|from|natural|full|refresh|_)_?|(?:save|delete|check)",
         export_list="__all__",
