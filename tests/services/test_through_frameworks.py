@@ -69,3 +69,16 @@ def test_wrappers_that_call_each_other_without_end_are_no_fault(repo):
         export function go() { a("/api/trips"); fetch(self(1)); }"""
     repo.write({"server.js": files_of("wrappers")["server.js"], "loop.js": loop})
     assert "GET/api/trips" in repo.text("trace_call_path", function_name="go", direction="outbound")
+
+
+def test_a_mount_in_a_test_leads_to_the_products_route_but_adds_none(repo):
+    pattern = "from django.urls import include, path\nurlpatterns = [path({!r}, {})]\n"
+    files = {
+        "shop/urls.py": "def cart(request): ...\n" + pattern.format("cart/", "cart"),
+        "urls.py": pattern.format("shop/", "include('shop.urls')"),
+        "tests/urls.py": pattern.format("trial/", "include('shop.urls')"),
+        "tests/test_cart.py": "def test_cart(client):\n    client.get('/trial/cart/')\n",
+    }
+    cypher = "MATCH (r:Route) OPTIONAL MATCH (t)-[:HTTP_CALLS]->(r) RETURN r.path, t.name"
+    with repo.write(files).asking() as ask:
+        assert ask.data("query_graph", query=cypher)["rows"] == [["/shop/cart/", "test_cart"]]

@@ -112,6 +112,7 @@ class Flag:
     EVERY_TARGET = 8192  # each known target counts, and not only the first
     DOCUMENT = 16384  # the request is sent by whoever passes its symbol to a client
     FROM_OTHER = 32768  # the framework sends it for the class `other`, which is its first target
+    IN_TEST = 1 << 16  # it was linked in a file of tests
     WRITES = 1 << 24  # the use of a table or column changes it
     ON_SETS_ALONE = 1 << 25  # the method is one of a set of rows, and never of a model
 

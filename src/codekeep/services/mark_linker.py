@@ -23,6 +23,7 @@ class MarkLinker:
         self.evaluation = evaluation
         self.resolver = evaluation.resolver
         self.unit = evaluation.unit
+        self._known_models: dict[tuple[tuple[int, ...], int], str] = {}
 
     def link(self) -> list[LinkedMark]:
         marks = [linked for mark in self.unit.facts.marks for linked in self._facts(mark)]
@@ -50,22 +51,31 @@ class MarkLinker:
         if mark.kind == Kind.STUBS:
             yield from stub_calls(self.evaluation)
             return
-        fact = self._linked(mark)
         if mark.kind in (Kind.USES_TABLE, Kind.USES_COLUMNS) and not mark.word:
-            fact.place = "\n".join(map(_key, models_behind(self.evaluation, mark)))
-            yield from [fact] if fact.place else ()
+            if models := self._models(mark):
+                fact = self._linked(mark)
+                fact.place = models
+                yield fact
             return
+        fact = self._linked(mark)
         self._add_targets(mark, fact)
         if mark.kind == Kind.METHOD:
             yield from self._services(mark, fact)
         if not _leads_nowhere(mark, fact):
             yield fact
 
+    def _models(self, use: Mark) -> str:
+        key = (use.targets, use.flags & Flag.ON_SETS_ALONE)
+        if key not in self._known_models:
+            self._known_models[key] = "\n".join(map(_key, models_behind(self.evaluation, use)))
+        return self._known_models[key]
+
     def _linked(self, mark: Mark) -> LinkedMark:
         text = "".join([p if isinstance(p, str) else self._constant(p) for p in mark.text])
         head = (mark.kind, self.unit.path, mark.line, self.unit.node(mark.symbol), mark.word, text)
         place, other = self._place(mark.place), self._place(mark.other)
-        return LinkedMark(*head, place, other, mark.flags, (), mark.names, mark.title)
+        flags = mark.flags | Flag.IN_TEST if self.unit.facts.is_test else mark.flags
+        return LinkedMark(*head, place, other, flags, (), mark.names, mark.title)
 
     def _add_targets(self, mark: Mark, fact: LinkedMark) -> None:
         if mark.kind == Kind.BUILDS and self.resolver.table.is_folder(mark.names):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from codekeep.model.marks import ANY, HOLE, Flag, Kind, LinkedMark
 from codekeep.model.vocabulary import EdgeType, Resolution
@@ -20,7 +20,8 @@ _SLASHES = re.compile("//+")
 def join(facts: list[LinkedMark]) -> Joined:
     kinds, joined = by_kind(facts), Joined()
     routers = Routers(kinds)
-    routes = _add_routes(kinds, routers, joined)
+    in_product = Routers(by_kind(fact for fact in facts if not fact.flags & Flag.IN_TEST))
+    routes = _add_routes(kinds, routers, in_product, joined)
     if kinds[Kind.REQUEST] and routes:
         table = RouteTable(routes)
         for site, (method, url, sender) in WrappedRequests(kinds):
@@ -32,27 +33,40 @@ def join(facts: list[LinkedMark]) -> Joined:
 
 
 def _add_routes(
-    kinds: Mapping[int, list[LinkedMark]], routers: Routers, joined: Joined
+    kinds: Mapping[int, list[LinkedMark]], routers: Routers, in_product: Routers, joined: Joined
 ) -> list[Served]:
+    """Where a test mounts the product's router, that path leads to its routes but names none."""
     bases = grouped(kinds[Kind.BASE], "place")
     routes: list[Served] = []
     namesakes: Counter[tuple[int, str, str]] = Counter()
     for fact in kinds[Kind.ROUTE]:
         if not _is_route(fact, routers):
             continue
-        file = file_of(fact.node)
-        rows = joined[file]
-        for path, titles in _paths(fact, _base(fact, bases), routers).items():
-            node = route_id(file, len(rows.routes))
-            room = ROUTES_PER_FILE - len(rows.routes)
-            if room <= 1:
-                rows.routes += [(node, ANY, _TOO_MANY, "", fact.line)] * room
-                break
-            number = namesakes[file, fact.word, path] = namesakes[file, fact.word, path] + 1
-            rows.routes.append((node, fact.word, path, f"#{number}" * (number > 1), fact.line))
-            rows.edges += [(handler, _HANDLES, node, fact.line, _RULE) for handler in fact.targets]
-            routes.append(Served(node, path, titles, fact))
+        base = _base(fact, bases)
+        paths = _paths(fact, base, routers)
+        own = paths if fact.flags & Flag.IN_TEST else _paths(fact, base, in_product)
+        nodes = _add_nodes(fact, own, joined, namesakes)
+        for path, titles in (own | paths).items() if nodes else ():
+            routes.append(Served(nodes.get(path) or next(iter(nodes.values())), path, titles, fact))
     return routes
+
+
+def _add_nodes(
+    fact: LinkedMark, paths: Iterable[str], joined: Joined, namesakes: Counter[tuple[int, str, str]]
+) -> dict[str, int]:
+    file, nodes = file_of(fact.node), {}
+    rows = joined[file]
+    for path in paths:
+        node = route_id(file, len(rows.routes))
+        room = ROUTES_PER_FILE - len(rows.routes)
+        if room <= 1:
+            rows.routes += [(node, ANY, _TOO_MANY, "", fact.line)] * room
+            break
+        number = namesakes[file, fact.word, path] = namesakes[file, fact.word, path] + 1
+        rows.routes.append((node, fact.word, path, f"#{number}" * (number > 1), fact.line))
+        rows.edges += [(handler, _HANDLES, node, fact.line, _RULE) for handler in fact.targets]
+        nodes[path] = node
+    return nodes
 
 
 def _base(route: LinkedMark, bases: Mapping[str, list[LinkedMark]]) -> str:

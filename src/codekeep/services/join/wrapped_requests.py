@@ -38,9 +38,11 @@ class WrappedRequests:
         found = [(site, sent) for site in self._requests for sent in self._sends(site, 0)]
         for site, sent in found:
             if id(site) not in self._completed:
-                yield site, sent._replace(url=_without_slots(sent.url))
+                yield site, Sent(sent.method, _without_slots(sent.url), sent.sender)
 
     def _sends(self, site: LinkedMark, depth: int) -> list[Sent]:
+        if SLOT_START not in site.text and not (site.targets and site.targets[0] in self._wrappers):
+            return [Sent(site.word, site.text, site)]
         if id(site) not in self._sent:
             self._sent[id(site)] = []  # a wrapper may call itself to try again
             url = _SLOT.sub(lambda slot: self._member(site.other, slot[1]) or slot[0], site.text)
@@ -73,7 +75,7 @@ class WrappedRequests:
 
 
 def _without_slots(url: str) -> str:
-    return _SLOT.sub(lambda slot: slot[2], url)
+    return _SLOT.sub(lambda slot: slot[2], url) if SLOT_START in url else url
 
 
 def _method(inner: str, outer: str) -> str:

@@ -6,12 +6,21 @@ from codekeep.model.marks import BY_NAME, HOLE, NOWHERE, VERBS, Flag, Kind, Plac
 from codekeep.services.frameworks import django
 from codekeep.services.read.sheet import Sheet
 from codekeep.services.read.terms import Term
-from codekeep.services.read.urls import Url, add_request, argument_slot, stated_method, verb
+from codekeep.services.read.urls import (
+    URL_WORDS,
+    Url,
+    add_request,
+    argument_slot,
+    stated_method,
+    verb,
+)
 
 _METHODS = " ".join(VERBS)
 _CLIENT_NAMES = re.compile(r"(?i)(?:requests|httpx|axios|client|http|^ky|^request)$")
 # Unlike a cache's `client`, these take no word but a URL.
 _HTTP_NAMES = re.compile(r"(?i)(?:axios|http|http_?client|^ky)$")
+_SENDER = re.compile(rf"{_CLIENT_NAMES.pattern}|api|instance|service")
+_URL_WORD = re.compile(f"{URL_WORDS}|api|href|resource")
 _FETCHERS = "fetch axios ky ofetch useFetch useLazyFetch useSWR"
 _AXIOS: Place = (0, "@axios")
 _ANGULAR: Place = (0, "@angular")
@@ -40,8 +49,18 @@ def _scripts(sheet: Sheet) -> None:
     for call in sheet.calls(_FETCHERS):
         _read_options(call, _AXIOS if call.name == "axios" else NOWHERE)
     for call in sheet.calls(f"{_METHODS} request"):
-        if call.receiver and not any(argument.is_function for argument in call.arguments):
+        has_callback = any(argument.is_function for argument in call.arguments)
+        if call.receiver and not has_callback and not _is_lookup(call):
             _read_script_method(call)
+
+
+def _is_lookup(call: Term) -> bool:
+    """`users.get(id)`: most `get` and `delete` are a map's, and no name here tells of a request."""
+    if call.name not in ("get", "delete") or len(call.arguments) != 1:
+        return False
+    key = call.arguments[0]
+    is_variable = (key.is_reference or key.is_call) and not key.name.isupper()
+    return is_variable and not (_URL_WORD.search(key.source) or _SENDER.search(call.receiver.name))
 
 
 def _read_script_clients(sheet: Sheet) -> None:

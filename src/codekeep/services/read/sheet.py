@@ -28,6 +28,7 @@ class Sheet(SourceFile):
         self.marks: list[Mark] = []
         self.chained: set[str] = set()  # methods that return the router that they are called on
         self.calls_at: dict[Place, Term] = {}  # the calls that were given a place
+        self.placed_names: set[str] = set()  # of the variables that were given one
         self.inline: list[tuple[int, int, int, int]] = []  # lines, the symbol around, the new one
         self.follows_values = False
         self.requests: set[tuple[int, int]] = set()  # the bytes of the calls read as requests
@@ -43,6 +44,8 @@ class Sheet(SourceFile):
     def parameter(self, function: Term, position: int) -> Place:
         """The place of a parameter of a function that is written inline, or is named."""
         draft = self.reader.defined.get(function.node.id) if function.node is not None else None
+        if draft and position < len(draft.parameters):
+            self.placed_names.add(draft.parameters[position].formal.name)
         if draft and not draft.index:
             return (0, f"{function.start}#{position}")
         expression = self.expression(function)
@@ -86,6 +89,8 @@ class Sheet(SourceFile):
     def place(self, term: Term) -> Place:
         passed: list[int] = []
         while term.is_call or term.is_name:
+            if term.is_name:
+                self.placed_names.add(term.source)
             if term.is_call:
                 if term.name not in self.chained or not term.receiver:
                     break

@@ -7,8 +7,8 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, cached_property
-from itertools import islice
+from functools import cache
+from itertools import islice, starmap
 from typing import TYPE_CHECKING, Any
 
 from codekeep.host import linear_regex
@@ -16,6 +16,8 @@ from codekeep.languages import registry
 from codekeep.model.facts import Op
 from codekeep.model.marks import HOLE, NOWHERE, Place, Text
 from codekeep.model.vocabulary import Label
+from codekeep.services.read.call_index import CallIndex
+from codekeep.services.read.lazy_attribute import lazy_attribute
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,17 +28,24 @@ if TYPE_CHECKING:
     from codekeep.services.read.terms import Term
 
 _NAME_TO_CALL = 4  # the most nodes from a called name up to its call
+_SPELLED_BYTES = 400  # rules need only the start of a term
+_AFTER_A_CALLED_NAME = re.compile(rb"\s*[(<\[\]!?:),]")  # also in `[HttpGet, Authorize]`
+_OWN = (b"this", b"self", b"$this")
 
 
 @cache
-def _finder(names: str) -> Any:
+def _finder(pattern: str) -> Any:
     """RE2 passes over a file many times faster, but it cannot look ahead or behind."""
     import re2
 
-    pattern = rf"\b(?:{'|'.join(names.split())})\b".encode()
-    if re.search(rb"\(\?<?[=!]", pattern):
-        return re.compile(pattern)
-    return re2.compile(pattern, linear_regex.options(on_bytes=True))
+    if re.search(r"\(\?<?[=!]", pattern):
+        return re.compile(pattern.encode())
+    return re2.compile(pattern.encode(), linear_regex.options(on_bytes=True))
+
+
+@cache
+def _any_word(names: str) -> str:
+    return rf"\b(?:{'|'.join(names.split())})\b"
 
 
 class SourceFile(ABC):
@@ -45,8 +54,11 @@ class SourceFile(ABC):
         self.root = root
         self.matches = matches
         self.language = reader.spec.name
-        self.kinds = registry.node_kinds(self.language)
+        kinds = self.kinds = registry.node_kinds(self.language)
+        self.wrapping_kinds = kinds.around_first | kinds.around_last
+        self.entry_kinds = kinds.pairs | kinds.shorthand_entries | kinds.method_entries
         self.path = reader.path
+        self._values: dict[str, dict[int, Term]] = {}
 
     @abstractmethod
     def term(self, node: Node | None) -> Term: ...
@@ -54,25 +66,46 @@ class SourceFile(ABC):
     def has(self, *words: bytes) -> bool:
         return any(word in self.reader.source for word in words)
 
+    def spelling(self, start: int, end: int) -> str:
+        end = end if end - start < _SPELLED_BYTES else start + _SPELLED_BYTES
+        return self.reader.source[start:end].decode("utf-8", "ignore")
+
+    def spans(self, pattern: str) -> list[tuple[int, int]]:
+        return [hit.span() for hit in _finder(pattern).finditer(self.reader.source)]
+
     def term_at(self, start: int, end: int) -> Term:
         return self.term(self.root.named_descendant_for_byte_range(start, end))
 
     def mentions(self, names: str) -> Iterator[Term]:
         """The smallest term around each of these words, which are regular expressions."""
-        return (self.term_at(*hit.span()) for hit in _finder(names).finditer(self.reader.source))
+        return (self.term_at(*span) for span in self.spans(_any_word(names)))
+
+    @lazy_attribute
+    def call_index(self) -> CallIndex:
+        return CallIndex(self.matches)
 
     def calls(self, names: str) -> Iterator[Term]:
         """The calls, constructions and annotations with one of these names."""
-        for name in self.mentions(names):
-            if name.type in self.kinds.name_tokens:
+        for start, end in self.spans(_any_word(names)):
+            node = self.call_index.by_name_end.get(end)
+            call = self.term(node) if node is not None else self._unindexed_call(start, end)
+            if call and call.is_call and start - len("$") <= call.name_start <= start:
+                yield call
+
+    def _unindexed_call(self, start: int, end: int) -> Term | None:
+        """The language's query leaves out annotations, and ends `get<T>()` after its types."""
+        kinds = self.kinds
+        may_annotate = not kinds.calls.isdisjoint(kinds.decorators)
+        if may_annotate or _AFTER_A_CALLED_NAME.match(self.reader.source, end):
+            name = self.term_at(start, end)
+            if name.type in kinds.name_tokens:
                 around = islice(name.ancestors(), _NAME_TO_CALL)
-                call = next((term for term in around if term.is_call), None)
-                if call and call.name_start == name.start:
-                    yield call
+                return next((term for term in around if term.is_call), None)
+        return None
 
     # Definitions
 
-    @cached_property
+    @lazy_attribute
     def _named(self) -> list[tuple[int, int]]:
         drafts = (draft for draft in self.reader.drafts if draft.label != Label.Variable)
         return sorted((d.name_node.start_byte, d.index) for d in drafts if d.name_node is not None)
@@ -94,8 +127,9 @@ class SourceFile(ABC):
         reader = self.reader
         return reader.find(name.source, name.start, reader.frame_at(name.start))
 
-    @cached_property
-    def assignments(self) -> list[tuple[Term, Term]]:
+    @lazy_attribute
+    def assigned_nodes(self) -> list[tuple[Node, Node]]:
+        """Each name that is given a value, with that value, in the file's order."""
         groups = (
             g for k in ("variable", "local", "assign", "field") for g in self.matches.get(k, ())
         )
@@ -103,31 +137,49 @@ class SourceFile(ABC):
             (c["name"][0], c["value"][0]) for _, group in groups for c in group if "value" in c
         ]
         pairs.sort(key=lambda pair: pair[0].start_byte)
-        return [(self._first(name), self._first(value)) for name, value in pairs]
+        return pairs
+
+    def assignment(self, name: Node, value: Node) -> tuple[Term, Term]:
+        return self._first(name), self._first(value)
+
+    @property
+    def assignments(self) -> Iterator[tuple[Term, Term]]:
+        return starmap(self.assignment, self.assigned_nodes)
+
+    @lazy_attribute
+    def _assigned_by_name(self) -> dict[str, list[tuple[Node, Node]]]:
+        found: dict[str, list[tuple[Node, Node]]] = {}
+        for pair in self.assigned_nodes:
+            name = pair[0]
+            is_plain = not name.named_child_count
+            text = self.spelling(*name.byte_range) if is_plain else self._first(name).source
+            found.setdefault(text, []).append(pair)
+        return found
 
     def _first(self, node: Node) -> Term:
         """Of `router, err := build()`, the first name is the value and the second the error."""
         return self.term(node.named_children[0] if node.type in self.kinds.value_lists else node)
 
-    @cached_property
+    @lazy_attribute
     def loops(self) -> list[tuple[Term, Term]]:
         """Each loop's variable, and what it runs over."""
         found = (c for _, group in self.matches.get("local", ()) for c in group if "iterable" in c)
         pairs = ((self.term(c["name"][0]), self.term(c["iterable"][0])) for c in found)
         return sorted(pairs, key=lambda loop: loop[1].end)
 
-    @cached_property
-    def _values(self) -> dict[tuple[str, int], Term]:
-        """By name, with the byte from which a local has its value, or -1 for any other."""
-        values: dict[tuple[str, int], Term] = {}
-        for name, value in self.assignments:
+    def _values_of(self, text: str) -> dict[int, Term]:
+        """By the byte from which a local of this name has its value, or -1 for any other name."""
+        if text in self._values:
+            return self._values[text]
+        values = self._values[text] = {}
+        for name, value in starmap(self.assignment, self._assigned_by_name.get(text, ())):
             if not (name.is_name and self._is_in_function(name)):
-                values.setdefault((name.source, -1), value)
+                values.setdefault(-1, value)
             # Syntax that `Term` sees through may end later than the value does.
             node = value.node
             for _ in range(_NAME_TO_CALL):
                 if node is not None and node.start_byte > name.start:
-                    values[name.source, node.end_byte] = value
+                    values[node.end_byte] = value
                     node = node.parent
         return values
 
@@ -136,10 +188,12 @@ class SourceFile(ABC):
         around = (self.reader.drafts[frame.symbol - 1] if frame.symbol else None) or frame.draft
         return around is not None and around.label in (Label.Function, Label.Method)
 
-    @cached_property
+    @lazy_attribute
     def _own_values(self) -> dict[tuple[Draft | None, str], Term]:
         """`self.url = "/a"`, by class. What a file assigns just once, its subclasses see too."""
-        pairs = [(name, value) for name, value in self.assignments if name.is_own_member]
+        source = self.reader.source
+        own = (pair for pair in self.assigned_nodes if source.startswith(_OWN, pair[0].start_byte))
+        pairs = [pair for pair in starmap(self.assignment, own) if pair[0].is_own_member]
         counts = Counter(name.name for name, _ in pairs)
         given = (key for key, draft in self._drafts.items() if draft.part("value"))
         declared = {name for holder, name in given if holder}
@@ -150,7 +204,7 @@ class SourceFile(ABC):
                 values[None, name.name] = value
         return values
 
-    @cached_property
+    @lazy_attribute
     def _drafts(self) -> dict[tuple[Draft | None, str], Draft]:
         """The members of each class, and with no class the definitions at the top level."""
         return {
@@ -186,11 +240,11 @@ class SourceFile(ABC):
         if HOLE not in term.text or not at or not self.loops[at - 1][1].origin.is_list:
             return [term.text]
         name, members = self.loops[at - 1]
-        variable, texts = (name.source, max(name.end, members.end)), []
+        values, since, texts = self._values_of(name.source), max(name.end, members.end), []
         for member in members.items:
-            self._values[variable] = member
+            values[since] = member
             texts.append(self.term(term.node).text)
-        self._values.pop(variable, None)
+        values.pop(since, None)
         return [*dict.fromkeys(texts)]
 
     def value_of(self, name: Term) -> Term | None:
@@ -200,7 +254,7 @@ class SourceFile(ABC):
             own = self._own_values
             return own.get((self.class_at(name), name.name)) or own.get((None, name.name))
         local = self.local(name) if name.is_name else None
-        return self._values.get((name.source, local.start if local else -1))
+        return self._values_of(name.source).get(local.start if local else -1)
 
     def as_parameter(self, name: Term) -> tuple[Draft, int] | None:
         """The function whose parameter a name is, with its position."""

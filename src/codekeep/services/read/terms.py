@@ -6,11 +6,11 @@ Each language says what its nodes are called, in the `node_kinds.py` of its fold
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from codekeep.extract.reader import children
 from codekeep.model.marks import HOLE, Text
+from codekeep.services.read.lazy_attribute import lazy_attribute
 from codekeep.services.read.strings import Speller
 
 if TYPE_CHECKING:
@@ -28,18 +28,18 @@ class Term:
 
     def __init__(self, sheet: Sheet, node: Node | None) -> None:
         kinds = self._kinds = sheet.kinds
-        while node is not None and node.named_child_count:
-            kind = node.type
-            if kind in kinds.around_first:
-                node = next(iter(children(node)), None)
-            elif kind in kinds.around_last:
-                node = next(reversed(children(node)), None)
-            else:
-                break
+        kind = node.type if node is not None else ""
+        while kind in sheet.wrapping_kinds and node is not None and node.named_child_count:
+            inner = children(node)
+            node = inner[0 if kind in kinds.around_first else -1] if inner else None
+            kind = node.type if node is not None else ""
         self.sheet = sheet
         self.node = node
-        self.type = node.type if node is not None else ""
+        self.type = kind
         self.start, self.end = node.byte_range if node is not None else (0, 0)
+        self.is_call = kind in kinds.calls
+        self.is_name = kind in kinds.names
+        self.is_reference = self.is_name or kind in kinds.members
 
     def __bool__(self) -> bool:
         return self.node is not None
@@ -48,14 +48,15 @@ class Term:
         return Term(self.sheet, self._field(*names))
 
     def _field(self, *names: str) -> Node | None:
-        found = map(self.node.child_by_field_name, names) if self.node is not None else ()
-        return next((node for node in found if node is not None), None)
+        if self.node is not None:
+            for name in names:
+                if (found := self.node.child_by_field_name(name)) is not None:
+                    return found
+        return None
 
     @property
     def source(self) -> str:
-        """Its spelling, of which rules need only the start."""
-        end = min(self.end, self.start + 400)
-        return self.sheet.reader.source[self.start : end].decode(errors="ignore")
+        return self.sheet.spelling(self.start, self.end)
 
     @property
     def line(self) -> int:
@@ -63,20 +64,8 @@ class Term:
         return named.start_point[0] + 1 if named is not None else 1
 
     @property
-    def is_call(self) -> bool:
-        return self.type in self._kinds.calls
-
-    @property
     def is_function(self) -> bool:
         return self.type in self._kinds.functions
-
-    @property
-    def is_name(self) -> bool:
-        return self.type in self._kinds.names
-
-    @property
-    def is_reference(self) -> bool:
-        return self.is_name or self.type in self._kinds.members
 
     @property
     def is_list(self) -> bool:
@@ -99,36 +88,41 @@ class Term:
 
     # Calls and members
 
-    @cached_property
+    @lazy_attribute
     def callee(self) -> Term:
         named = self._field("function", "constructor", "name", "method", "type")
         return Term(self.sheet, named or next(iter(children(self.node)), None))
 
-    @cached_property
+    @lazy_attribute
     def _callee(self) -> tuple[Node | None, Node | None]:
         """The receiver and the last name, of a call or of a path."""
-        node, receiver = self.node, None
+        node, receiver, kinds = self.node, None, self._kinds
         if self.is_call:
             node, receiver = self.callee.node, self._field("object", "receiver", "scope")
-        while node is not None and (parts := children(node)):
-            if node.type in self._kinds.generics:
+        while node is not None and node.named_child_count and (parts := children(node)):
+            kind = node.type
+            if kind in kinds.generics:
                 node = parts[0]
-            elif node.type in self._kinds.members:
+            elif kind in kinds.members:
                 node, receiver = parts[-1], parts[0] if len(parts) > 1 else None
             else:
                 break
         return receiver, node
 
-    @property
+    @lazy_attribute
     def name(self) -> str:
         named = self._callee[1] if self.is_call or self.is_reference else None
-        return Term(self.sheet, named).source
+        if named is None:
+            return ""
+        if named.named_child_count:
+            return Term(self.sheet, named).source
+        return self.sheet.spelling(*named.byte_range)
 
     @property
     def name_start(self) -> int:
         return named.start_byte if (named := self._callee[1]) is not None else -1
 
-    @cached_property
+    @lazy_attribute
     def receiver(self) -> Term:
         return Term(self.sheet, self._callee[0] if self.is_call or self.is_reference else None)
 
@@ -136,16 +130,17 @@ class Term:
         """This call and those that it is made on, as in `a().b().c()`, from the last."""
         term = self
         for _ in range(_LONGEST_CHAIN):
-            if term.is_call:
-                yield term
-                term = term.receiver
+            if not term.is_call:
+                break
+            yield term
+            term = term.receiver
 
-    @cached_property
+    @lazy_attribute
     def _parts(self) -> tuple[list[Term], dict[str, Term]]:
         """A call's arguments or a collection's members: those with no key, and those with one."""
         plain, keyed = [], {}
         for node in children(self._holder()):
-            if entry := self._entry(node):
+            if node.type in self.sheet.entry_kinds and (entry := self._entry(node)):
                 keyed[entry[0]] = entry[1]
             else:
                 plain.append(Term(self.sheet, node))
@@ -156,6 +151,9 @@ class Term:
         if not self.is_call:
             return self.node if self.is_list else None
         holder, inner = None, self.node
+        direct = self._field("arguments")
+        if direct is not None and direct.type in self._kinds.argument_lists:
+            return direct
         while inner := next(
             (c for c in children(inner) if c.type in self._kinds.argument_lists), None
         ):
@@ -201,15 +199,20 @@ class Term:
 
     # Values
 
-    @cached_property
+    @property
     def origin(self) -> Term:
         """What a variable of this file was given, or else the term itself."""
+        return (self.is_reference and self._given) or self
+
+    @lazy_attribute
+    def _given(self) -> Term | None:
+        """Never the term itself: workers collect no garbage, and a cycle would keep the tree."""
         term = self
         for _ in range(_DEPTH):
             if not (value := self.sheet.value_of(term)):
                 break
             term = value
-        return term
+        return term if term is not self else None
 
     @property
     def result(self) -> Term:
@@ -232,7 +235,7 @@ class Term:
             return origin.arguments
         return origin.arguments if origin.is_list else [self] if self else []
 
-    @cached_property
+    @lazy_attribute
     def text(self) -> Text:
         return Speller(self.sheet).text(self)
 

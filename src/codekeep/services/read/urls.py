@@ -21,6 +21,7 @@ from codekeep.services.read.strings import Pieces, Speller
 from codekeep.services.read.terms import Term
 
 URL_KEYS = ("url", "path", "endpoint", "uri")
+URL_WORDS = r"(?i)ur[li]|path|endpoint|route"
 URL_NAME = re.compile(r"(?i)(?:ur[li]|path|endpoint|route|href|resource|prefix|^base)$")
 _PARAMETER_NAME = re.compile(r"(?i)(?!.*base).*(?:ur[li]|path|endpoint|route|href|resource)|input")
 _USER = re.compile(r"(?<=//)[^/]*@")

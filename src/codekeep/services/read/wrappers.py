@@ -12,6 +12,7 @@ from codekeep.services.read.terms import Term
 from codekeep.services.read.urls import (
     URL_KEYS,
     URL_NAME,
+    URL_WORDS,
     Url,
     add_request,
     argument_slot,
@@ -20,8 +21,15 @@ from codekeep.services.read.urls import (
     verb,
 )
 
-# Tells from the first bytes of its arguments whether a call is worth reading.
-_HINT = re.compile(rb"""["'`](?:/[\w$]|[\w-]+/|\$?\{)|(?i:ur[li]|path|endpoint|route|reverse)""")
+# The first bytes of its arguments tell whether a call is worth reading. Any function may be given
+# a path that is spelled out. Most that are given a variable `url` or `path` send nothing.
+_SPELLED_PATH = r"""["'`](?:/[\w$]|\$?\{|[\w-]+/[\w/:%-]*(?:["'`?{$]|\.json))|reverse"""
+_SENDING = re.compile(
+    rb"(?:(?i:fetch|req|send|call|api|http|ajax|xhr|rpc|json|load|query|client|exec|invoke|perform)"
+    rb"[\w$.]*|(?:\b|_)use[A-Z]\w*|(?i:get|post|put|patch|del|delete|head|create|update)"
+    rb"(?i:_?(?:one|all|many|data|list|page|form|file|blob|raw|text|async|with\w+))?)$"
+)
+_NAME_BYTES = 40
 _HINT_BYTES = 160
 _PATH = re.compile(rf"(?:[{HOLE}{SLOT_START}][^/]*|[a-z][a-z\d_-]*)?/(?!/)\S*")
 _WORD = re.compile(r"[\w-]+")
@@ -32,14 +40,21 @@ _POSITIONS = 3
 def read(sheet: Sheet) -> None:
     for call in sheet.calls(_SENDERS):
         _read_call(call, takes_words=True)
-    for node in sheet.matches.nodes("call"):
-        if (arguments := node.child_by_field_name("arguments")) is not None:
-            start, end = arguments.byte_range
-            if _HINT.search(sheet.reader.source, start, min(end, start + _HINT_BYTES)):
-                _read_call(sheet.term(node), takes_words=False)
+    for call in _given_paths(sheet):
+        _read_call(call, takes_words=False)
     _read_members(sheet)
     for call in sheet.calls("__init__") if sheet.has(b"super()") else _super_calls(sheet):
         _read_base_arguments(call)
+
+
+def _given_paths(sheet: Sheet) -> list[Term]:
+    index, source = sheet.call_index, sheet.reader.source
+    spelled, named = ([at for at, _ in sheet.spans(hint)] for hint in (_SPELLED_PATH, URL_WORDS))
+    found = dict(index.given(spelled, _HINT_BYTES))
+    for name_end, node in index.given(named, _HINT_BYTES):
+        if _SENDING.search(source[max(node.start_byte, name_end - _NAME_BYTES) : name_end]):
+            found[name_end] = node
+    return [sheet.term(found[name_end]) for name_end in sorted(found)]
 
 
 def _read_call(call: Term, takes_words: bool) -> None:
@@ -82,7 +97,8 @@ def _read_members(sheet: Sheet) -> None:
 
 
 def _super_calls(sheet: Sheet) -> Iterator[Term]:
-    for keyword in sheet.mentions(r"super(?=\()"):
+    for start, end in sheet.spans(r"\bsuper\([^)]"):
+        keyword = sheet.term_at(start, end - len("(x"))
         yield next(keyword.ancestors(), keyword)
 
 
