@@ -35,19 +35,15 @@ def close_brackets(source: bytes, definition: str, comment: str) -> bytes:
 
     What a half-written definition leaves open would otherwise swallow the rest of its file.
     """
-    token = b"(?s)(?P<start>\\n(?=%s))|%s|%s|[][(){}]" % (
-        definition.encode(),
-        comment.encode(),
-        _STRINGS,
-    )
-    tokens = list(re.finditer(token, source))
-    counts = [match[0] for match in tokens]
-    if all(counts.count(opener) <= counts.count(closer) for opener, closer in _CLOSERS.items()):
+    text = b"%s|%s" % (comment.encode(), _STRINGS)
+    code = re.sub(b"(?s)" + text, b"", source)
+    if all(code.count(opener) <= code.count(closer) for opener, closer in _CLOSERS.items()):
         return source
+    token = b"(?s)(?P<start>\\n(?=%s))|%s|[][(){}]" % (definition.encode(), text)
     parts: list[bytes] = []
     pending: list[bytes] = []
     copied = 0
-    for match in tokens:
+    for match in re.finditer(token, source):
         if match["start"] and pending:
             parts += (source[copied : match.start()], *reversed(pending))
             copied = match.start()

@@ -5,6 +5,7 @@ Every line stays where it is. A macro with arguments that is taken out is noted 
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from codekeep.model.language import words
 
@@ -64,17 +65,16 @@ _GUARD = re.compile(rb"(\s\w*?(?:GUARDED_BY|ACQUIRED_AFTER|ACQUIRED_BEFORE)" + _
 # The declarations between an old-style head and its body.
 _OLD_PARAMETERS = re.compile(rb"(?<=\w\))((?:\n[ \t]*+\w[\w \t*,\[\]]*+;[^\n]*+)++)(?=\n\{)")
 _LONE_MACRO = re.compile(
-    rb"\n[ \t]*_*[A-Z][A-Z\d]*_[A-Z\d_]+[ \t]*(?=\n(?![ \t]*[,;)}|&+=<>?:.\"]))"
+    rb"\n[ \t]*+_*+[A-Z][A-Z\d]*+_[A-Z\d_]++[ \t]*+"
+    rb"(?=\n(?:(?![ \t]*+[,;)}|&+=<>?:.\"])|([ \t]*+\})))"
 )
 _LAST_MACRO = re.compile(rb"([;}]\s++)_*+[A-Z][A-Z\d]*+_[A-Z\d_]++(?=\s*+\})")
-# As in `struct request {\n  REQUEST_FIELDS\n};`, where an enum would have its last name.
-_CLOSING_MACRO = re.compile(rb"\n[ \t]*+_*+[A-Z][A-Z\d]*+_[A-Z\d_]++[ \t]*+(?=\n\s*+\})")
 _COMMENT = re.compile(rb"/\*.*?\*/|//[^\n]*", re.DOTALL)
 _BEFORE_A_FIELD = re.compile(rb"(?:;|\b(?:struct|union)\s*+\w*+\s*+\{)\Z")
 _AFTER_INLINE = re.compile(rb"(inline) [A-Z][A-Z\d]*+_[A-Z\d_]*?INLINE(?=\n)")
 _LEADING_CALL = re.compile(
-    rb"\n([ \t]*+)((?:static |extern )(?:const )?)?(_*[A-Z][A-Z\d_]++) ?(" + _BRACKETED + rb")"
-    rb"(?=(\s*+)(.?))"
+    rb"\n([ \t]*+)(?=[A-Z_]|static |extern )((?:static |extern )(?:const )?)?(_*+[A-Z][A-Z\d_]++)"
+    rb" ?(" + _BRACKETED + rb")(?=(\s*+)(.?))"
 )
 # As `module_init(start)`, which may go without a semicolon.
 _LOWER_CASE_CALL = re.compile(
@@ -92,12 +92,15 @@ _TYPE_ARGUMENT = re.compile(
 _BRACKETED_NAME = re.compile(rb"(\n[A-Za-z][\w \t*]*+)(?<=[ *])\((\w++)\)(?= ?\()")
 _STRUCT_ARGUMENT = re.compile(rb",(\s*+)(?:struct|union|enum) (?=\w++,)")
 _PROTOTYPE_MACRO = re.compile(rb" (OF|PARAMS|__P|ARGS|Z_ARG) ?\((" + _BRACKETED + rb")\)")
+_PROTOTYPE_SIGN = re.compile(rb"\(\((?:(?<=[FSPG]\(\()|(?<=[FSPG] \(\())")
 _HEAD = rb"((?:(?:\w++::)*+\w++(?:[ \t*&]++\n?|\n)){2,8}?)(?=(?:\w++::)*+\w++ ?\()"
 _HEADS = {False: re.compile(rb"\n()" + _HEAD), True: re.compile(rb"\n([ \t]*+)" + _HEAD)}
 _HEAD_WORD = re.compile(rb"(?:(?:struct|union|enum)\s+)?[\w:]+")
-_LOOP = re.compile(
-    rb"(?:for_each|foreach|FOREACH|FOR_EACH)\w*+ ?" + _BRACKETED + rb"(?=\s*+[{\w(*])"
-)
+# A search skips quickly only to a literal start, so there is a pattern for each case.
+_LOOPS = [
+    re.compile(start + rb"\w*+ ?" + _BRACKETED + rb"(?=\s*+[{\w(*])")
+    for start in (rb"for_?each", rb"FOR_?EACH")
+]
 _TITLED_TEST = re.compile(rb'\n(TEST_CASE|SCENARIO)\("([^"\n]*)"[^\n]*\)')
 
 Replace = Callable[[re.Match[bytes]], bytes]
@@ -129,7 +132,7 @@ class Rewriter:
             if b"GUARDED_BY" in self.source or b"ACQUIRED_" in self.source:
                 self._apply(_GUARD, lambda match: self._without(match, 1))
         else:
-            if b"((" in self.source:
+            if _PROTOTYPE_SIGN.search(self.source):
                 self._apply(_PROTOTYPE_MACRO, self._parameters)
             if b";\n{" in self.source or b"*/\n{" in self.source:
                 self._apply(_OLD_PARAMETERS, lambda match: b"\n" * match[0].count(b"\n"))
@@ -139,11 +142,11 @@ class Rewriter:
         self._apply(_LEADING_CALL, self._leading_call)
         self._apply(_LOWER_CASE_CALL, self._statement)
         self._apply(_TRAILING_ATTRIBUTE, self._trailer)
-        self._apply(_LONE_MACRO, lambda match: b"\n")
-        self._apply(_CLOSING_MACRO, self._closing_macro)
-        self._apply(_HEADS[self._is_cpp], _plain_head)
+        self._apply(_LONE_MACRO, self._lone_macro)
+        self._apply(_HEADS[self._is_cpp], lambda match: b"\n" + match[1] + _plain_head(match[2]))
         # A loop macro and its body become two statements.
-        self._apply(_LOOP, lambda match: match[0] + b";")
+        for loop in _LOOPS:
+            self._apply(loop, lambda match: match[0] + b";")
         return self.source
 
     def _apply(self, pattern: re.Pattern[bytes], replace: Replace) -> None:
@@ -197,7 +200,10 @@ class Rewriter:
         is_alone = before[-1:] in b";})/" and match[1].decode() not in KEYWORDS
         return match[0] + b";" * is_alone
 
-    def _closing_macro(self, match: re.Match[bytes]) -> bytes:
+    def _lone_macro(self, match: re.Match[bytes]) -> bytes:
+        """Before `}` it may be an enum's last name, but not in `struct request { FIELDS }`."""
+        if not match[1]:
+            return b"\n"
         before = _COMMENT.sub(b"", self.source[max(0, match.start() - 600) : match.start()])
         return b"\n" if _BEFORE_A_FIELD.search(before.rstrip()) else match[0]
 
@@ -217,20 +223,20 @@ def _named_test(match: re.Match[bytes]) -> bytes:
     return b"\n%s(%s)" % (match[1], re.sub(rb"\W+|^(?=\d)", b"_", match[2]))
 
 
-def _plain_head(match: re.Match[bytes]) -> bytes:
+@lru_cache(1 << 12)
+def _plain_head(head: bytes) -> bytes:
     """Of the words before a function's name, keep the keywords and one type."""
-    head = match[2]
     named = [word for word in _HEAD_WORD.findall(head) if word.decode() not in KEYWORDS]
     if not named or head.startswith((b"return", b"else", b"case", b"new ", b"throw", b"typedef")):
-        return match[0]
+        return head
     if _BASIC_TYPES.isdisjoint(head.replace(b"*", b" ").decode().split()):
         if len(named) == 1:
-            return match[0]
+            return head
         named.remove(max(reversed(named), key=_type_likeness))
     for word in named:
         if b" " not in word:
             head = re.sub(rb"(?<![\w:])%s\b[ \t]*" % re.escape(word), b"", head, count=1)
-    return b"\n" + match[1] + head
+    return head
 
 
 def _type_likeness(word: bytes) -> tuple[bool, bool, bool, bool]:

@@ -57,7 +57,7 @@ def refine(reader: Reader, draft: Draft) -> None:
     if name is None:
         return
     if draft.label == Label.Variable:
-        _refine_declaration(reader, draft, name)
+        _refine_declaration(reader, draft)
     elif draft.label in (Label.Function, Label.Type):
         draft.name_node, around = declared_name(name)
         draft.name = "".join(reader.text(draft.name_node).split())
@@ -78,11 +78,13 @@ def refine(reader: Reader, draft: Draft) -> None:
         draft.name = ""
 
 
-def _refine_declaration(reader: Reader, draft: Draft, name: Node) -> None:
+def _refine_declaration(reader: Reader, draft: Draft) -> None:
     """A variable, an enumerator or a prototype, which the grammar does not tell apart."""
     node = draft.node
-    outer = name.parent
-    if outer is not None and outer.type == "function_declarator":
+    is_assigned = reader.source.find(b"=", *node.byte_range) >= 0
+    # To ask a node for its parent is to search from the root.
+    around = declared_name(draft.captures["name"][0])[1]
+    if around and around[-1].type == "function_declarator":
         draft.label = Label.Function
         draft.traits |= Trait.DECLARATION
         holder = draft.scope.frame.holder
@@ -94,12 +96,11 @@ def _refine_declaration(reader: Reader, draft: Draft, name: Node) -> None:
             draft.name = ""  # a macro that declares something
     elif node.type == "enumerator":
         holder = draft.scope.frame.holder
-        if holder and not reader.text(holder.node).startswith("enum class"):
+        if holder and not reader.source.startswith(b"enum class", holder.node.start_byte):
             draft.space = holder.scope.frame.space
-    elif draft.traits & Trait.EXPORTED and b"=" not in (node.text or b""):
+    elif draft.traits & Trait.EXPORTED and not is_assigned:
         draft.traits |= Trait.DECLARATION
-    draft.opens = outer is not None and outer is not node and b"=" in (node.text or b"")
-    draft.opens |= structs.is_nameless_struct(draft.part("type"))
+    draft.opens = is_assigned or structs.is_nameless_struct(draft.part("type"))
 
 
 def _refine_function(reader: Reader, draft: Draft, around: list[Node]) -> None:
