@@ -4,3 +4,6 @@
 (formal_parameters [(identifier) (object_pattern) (array_pattern)] @name @parameter)
 (formal_parameters (assignment_pattern left: (_) @name right: (_) @value) @parameter)
 (formal_parameters (rest_pattern (_) @name) @parameter.rest)
+
+(primary_expression/identifier) @use
+(primary_expression/member_expression) @use

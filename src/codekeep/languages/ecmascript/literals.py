@@ -70,12 +70,14 @@ def returned_literal(function: Node | None) -> Node | None:
 
 def called_name(call: Node | None) -> str:
     """`memo` for `memo(Card)`, for `React.memo(Card)` and for `memo<Props>()(Card)`."""
-    node = call if call is not None and call.type == "call_expression" else None
-    while node is not None and node.type == "call_expression":
+    node = call
+    while node is not None and (kind := node.type) == "call_expression":
         node = node.child(0)
-    if node is not None and node.type == "member_expression":
-        node = node.child_by_field_name("property")
-    return (node.text or b"").decode() if node is not None and not node.child_count else ""
+    if node is None or node is call:
+        return ""
+    if kind == "member_expression":
+        node = node.child_by_field_name("property") or node
+    return (node.text or b"").decode() if kind == "import" or not node.child_count else ""
 
 
 def arguments_of(call: Node) -> list[Node]:

@@ -36,6 +36,7 @@ _ENDS_A_TYPE = re.compile(rb"(?:[\w\])}\"']|[^=]>)$(?<!return)")
 _LOOK_BACK = 4096
 # What some calls give, by the name that is called. A rule is told what the call would give else.
 _FRAMEWORK_CALLS = {**react.CALLS, **stores.CALLS, **streams.CALLS}
+_LOADERS = ("require", "import")
 # Each property of what these return is a `Ref` to that of their argument.
 _MAKES_REFS = words("toRefs storeToRefs")
 
@@ -57,13 +58,13 @@ def _for_the_grammar(reader: Reader) -> bytes:
 
 
 def _call(reader: Reader, node: Node) -> int:
-    callee, arguments = node.child(0), node.child_by_field_name("arguments")
-    if callee and callee.child_count < 2 and callee.text in (b"require", b"import"):
+    callee, name = node.child(0), called_name(node)
+    if name in _LOADERS and callee and callee.child_count < 2:
         module = loaded_module(reader, node)
-        return reader.wrap(Op.BUILTIN, module, "Promise") if callee.type == "import" else module
+        return reader.wrap(Op.BUILTIN, module, "Promise") if name == "import" else module
     target = forms.applied(reader, reader.value(callee), node.child_by_field_name("type_arguments"))
-    result = forms.called(reader, target, arguments)
-    rule = _FRAMEWORK_CALLS.get(called_name(node))
+    result = forms.called(reader, target, node.child_by_field_name("arguments"))
+    rule = _FRAMEWORK_CALLS.get(name)
     return (rule and rule(reader, node, result)) or result
 
 

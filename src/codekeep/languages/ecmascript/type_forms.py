@@ -36,6 +36,21 @@ def _generic_type(reader: Reader, node: Node) -> int:
     return reader.instance(reader.type(base), *arguments)
 
 
+class _DottedTypes(dict[tuple[str, int], int]):
+    """By text and scope."""
+
+
+def _dotted_type(reader: Reader, node: Node) -> int:
+    """A file that writes `Protocol.Page.Frame` tends to write it many times."""
+    text, start = reader.text(node), node.start_byte
+    if text.partition(".")[0] in reader.local_names:
+        return forms.dotted_type(reader, text, start)
+    known, key = reader.notes(_DottedTypes), (text, reader.frame_at(start).lookup)
+    if key not in known:
+        known[key] = forms.dotted_type(reader, text, start)
+    return known[key]
+
+
 def _function_type(reader: Reader, node: Node) -> int:
     parameters = children(node.child_by_field_name("parameters"))
     parameters = [p for p in parameters if not reader.source.startswith(b"this", p.start_byte)]
@@ -120,7 +135,7 @@ def add_picked_keys(reader: Reader, node: Node) -> None:
 TYPES = {
     "type_identifier": forms.type_name,
     "predefined_type": forms.primitive,
-    "nested_type_identifier": lambda r, node: forms.dotted_type(r, r.text(node), node.start_byte),
+    "nested_type_identifier": _dotted_type,
     "generic_type": _generic_type,
     "array_type": forms.container_type("Array", 0),
     "tuple_type": forms.tuple_type,

@@ -26,16 +26,18 @@
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @name type: (_)? @type) @field
 (required_parameter pattern: (this) @name type: (_) @type) @local
 
+; In this grammar a receiver is no `expression`, so `a.b.c` is one match and not three.
+[(expression/member_expression) @use (subscript_expression object: (member_expression) @use)]
+[(expression/identifier) @use (subscript_expression object: (identifier) @use)]
 [(type_identifier) (nested_type_identifier)] @use.type
 (type_query [(identifier) (member_expression)] @use)
 (lookup_type . (_) @type (literal_type (string) @key))
 (generic_type name: (_) @_utility (#any-of? @_utility "Pick" "Omit")) @statement
-(call_expression function: (member_expression property: (_) @_method)
-  arguments: (arguments . (string)) @statement (#any-of? @_method "emit" "on" "once" "off"))
+(call_expression function: (_ property: (_) @_method)
+  arguments: (_ . (string)) @statement (#any-of? @_method "emit" "on" "once" "off"))
 (ambient_declaration "global") @statement
 
 [(import_statement "type") (export_statement "type")] @region.later
 
-(switch_statement value: (parenthesized_expression (member_expression object: (identifier)))) @statement
-(if_statement condition: (parenthesized_expression
-  (binary_expression left: (member_expression object: (identifier)) "==="))) @statement
+(switch_statement value: (_ (_ object: (identifier) property: (_)))) @statement
+(if_statement condition: (_ (_ left: (_ object: (identifier) property: (_)) "==="))) @statement
