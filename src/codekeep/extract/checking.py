@@ -12,6 +12,7 @@ A language's `checking.py` holds `CHECKING`, and its `demands.scm` captures:
 | `@returned` | | what a function returns; with `(#set! list)`, each child is one result |
 | `@awaited`, `@discarded`, `@single` | | a call whose result is awaited, dropped, or used as one value |
 | `@unpacked` | `@names` | a call whose results go to the children of `@names` |
+| `@taken`, `@named` | | a variable that a pattern names after a member; any use of a name |
 | `@note.required`, ... | | the name of a definition: see `model.demands.Note` |
 
 `(#set! key "children")` gives a literal an entry that is not written as one.

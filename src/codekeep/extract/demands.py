@@ -11,8 +11,8 @@ from tree_sitter import Node, QueryCursor
 from codekeep.extract.forms import as_argument, unquoted
 from codekeep.extract.matches import Matches, matcher
 from codekeep.extract.reader import Reader, children
-from codekeep.extract.scopes import Captures
-from codekeep.model.demands import Asks, Demand, Demands, Given, Manner, Obligation
+from codekeep.extract.scopes import Captures, Local
+from codekeep.model.demands import Asks, Demand, Demands, Given, Manner, Obligation, TakenName
 from codekeep.model.facts import Op, last_name
 
 Settings = dict[str, str | None]
@@ -28,7 +28,7 @@ def read_demands(query: str, reader: Reader, root: Node, matches: Matches) -> De
         with suppress(RecursionError):
             sites.append(read())
     found.name_calls(sites)
-    return Demands(sorted(sites, key=lambda site: site.line), found.notes())
+    return Demands(sorted(sites, key=lambda site: site.line), found.notes(), found.taken())
 
 
 class _DemandReader:
@@ -69,6 +69,23 @@ class _DemandReader:
                 for index in (index for node in nodes for index in named[node]):
                     notes[index] |= getattr(Obligation, capture.removeprefix("note.").upper())
         return notes
+
+    def taken(self) -> list[TakenName]:
+        by_variable = {
+            variable: TakenName(variable[0], line, []) for variable, line in self._names("taken")
+        }
+        for variable, line in self._names("named") if by_variable else ():
+            if taken := by_variable.get(variable):
+                taken.uses.append(line)
+        return [*by_variable.values()]
+
+    def _names(self, capture: str) -> Iterator[tuple[tuple[str, Local | None], int]]:
+        """Each with the local that it means, which is None at the top of the file, and its line."""
+        reader = self.reader
+        for captures, _ in self.captured[capture].values():
+            node = captures[capture][0]
+            name, start = reader.text(node), node.start_byte
+            yield (name, reader.find(name, start, reader.frame_at(start))), node.start_point[0] + 1
 
     def name_calls(self, sites: list[Demand]) -> None:
         table = list(self.reader.expressions)

@@ -5,6 +5,7 @@
 | Check | Finds |
 |---|---|
 | `stale_references.py` | a name that leads to nothing any more |
+| `taken_names.py` | a variable that a pattern took from such a name |
 | `unmet_demands.py`, `lost_members.py` | a call, literal or value that no longer fits |
 | `heirs.py` | a definition that no longer agrees with its base or its prototype |
 | `lost_routes.py` | a request that no longer reaches a route |
@@ -24,6 +25,7 @@ from codekeep.impact.readings import Readings
 from codekeep.impact.sides import Sides, StrictReadings, both_sides
 from codekeep.impact.stale_references import StaleReferences, is_loss, uses_of_lost_parameters
 from codekeep.impact.symbol_edits import Definition, FileChange, SymbolEdit
+from codekeep.impact.taken_names import uses_of_taken
 from codekeep.impact.unmet_demands import UnmetDemands
 from codekeep.indexing.recent_parses import RecentParses
 from codekeep.languages import registry
@@ -106,6 +108,8 @@ class _Checks:
 
     def faults(self) -> Iterator[Fault]:
         stale = list(self._stale_references())
+        if stale:
+            stale += [*uses_of_taken(stale, self._sides.new, self._readings)]
         yield from stale
         # A line that names something lost is not judged by what else the name might mean.
         told = {(fault.path, fault.line) for fault in stale if fault.verdict.fit == Fit.BROKEN}

@@ -65,6 +65,15 @@ class Demand(Struct, array_like=True, gc=False):
         yield from (each.value for each in self.given)
 
 
+class TakenName(Struct, array_like=True, gc=False):
+    """A variable that a pattern names after a member: `total` in `const { total } = cart`."""
+
+    name: str
+    line: Position
+    uses: list[Position]  # lines
+
+
 class Demands(Struct, array_like=True, gc=False):
     sites: list[Demand]
     notes: dict[Position, Position]  # by symbol
+    taken: list[TakenName] = []

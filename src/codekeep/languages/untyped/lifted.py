@@ -59,4 +59,6 @@ def restore_lines(facts: FileFacts, lines: list[int]) -> None:
         region.first_line, region.last_line = true(region.first_line), true(region.last_line)
     for demand in facts.demands.sites if facts.demands else ():
         demand.line = true(demand.line)
+    for taken in facts.demands.taken if facts.demands else ():
+        taken.line, taken.uses = true(taken.line), [*map(true, taken.uses)]
     facts.broken_line = true(facts.broken_line)
