@@ -231,6 +231,10 @@ class Evaluation:
         value = self.value(operands[0])
         return value and Type(value)
 
+    def _read_only(self, op: int, text: str, operands: Operands) -> Value:
+        value = self.value(operands[0])
+        return replace(value, is_read_only=True) if type(value) is Instance else value
+
     def _super(self, op: int, text: str, operands: Operands) -> Value:
         value = self.value(operands[0])
         return Super(value) if type(value) is Instance else None
@@ -277,6 +281,7 @@ _OPERATIONS: dict[int, Callable[[Evaluation, int, str, Operands], Value]] = {
     Op.BUILTIN: Evaluation._builtin,
     Op.GENERIC: Evaluation._generic,
     Op.CLASS_OF: Evaluation._class_of,
+    Op.READ_ONLY: Evaluation._read_only,
     Op.SUPER: Evaluation._super,
     Op.MODULE: Evaluation._module,
     Op.NAMESPACE: Evaluation._namespace,

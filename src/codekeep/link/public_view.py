@@ -71,7 +71,7 @@ class PublicView:
         shapes = self._shapes
         return (
             (symbol.label, symbol.flags, symbol.space_key, symbol.generics),
-            (shapes[symbol.type], shapes[symbol.owner], symbol.required),
+            (shapes[symbol.type], shapes[symbol.owner], shapes[symbol.condition], symbol.required),
             [shapes[parameter] for parameter in symbol.parameters],
             [
                 (each.name, each.passed)

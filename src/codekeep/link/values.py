@@ -30,6 +30,7 @@ class Instance(Struct, gc=False):
     type: Entity | str
     arguments: tuple[Value, ...] = ()
     union: tuple[Instance, ...] = ()  # what else it may be
+    is_read_only: bool = False
 
 
 class Generic(Struct, gc=False):
@@ -134,6 +135,13 @@ def outside_type(value: Value) -> str | None:
     if type(value) is Instance and type(value.type) is str:
         return value.type
     return None
+
+
+def is_read_only(value: Value) -> bool:
+    """Of a value, or of what it points to."""
+    if type(value) is not Instance:
+        return False
+    return is_read_only(item(value.arguments, 0)) if value.type == POINTER else value.is_read_only
 
 
 def holds_project_value(value: Value) -> bool:

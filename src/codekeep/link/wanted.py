@@ -29,8 +29,18 @@ def wanted(entities: list[Entity], want: int, dynamic: bool) -> tuple[Entity, ..
 def _types(entities: list[Entity]) -> list[Entity]:
     """`struct node {...}` comes before `struct node;` and `typedef struct node node`."""
     kept = [entity for entity in entities if entity.label in TYPE_LIKE]
-    kept.sort(key=lambda e: e.label == Label.Type or bool(e.flags & Trait.DECLARATION))
-    return kept
+    return sorted(kept, key=_type_rank) if len(kept) > 1 else kept
+
+
+def _type_rank(entity: Entity) -> tuple[bool, bool]:
+    is_second_name = entity.label == Label.Type or bool(entity.flags & Trait.DECLARATION)
+    return is_second_name, _is_left_out(entity)
+
+
+def _is_left_out(entity: Entity) -> bool:
+    """Whether it stands under a condition, such as `#ifdef _WIN32`, that most builds fail."""
+    unmet = entity.flags & (Trait.ALTERNATIVE | Trait.UNUSUAL)
+    return bool(unmet and unmet & ~entity.unit.traits)
 
 
 def _functions(entities: list[Entity]) -> list[Entity]:

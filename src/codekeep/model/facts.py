@@ -83,6 +83,7 @@ class Op:
     INSIDE = 31  # a value of the nameless type whose members are under the symbol that it names
     SIGNATURE = 32  # of a generated method for the field `text`: its result, then its parameters
     TAKEN = 33  # a member under a name that a pattern gave it, which is no reference to it
+    READ_ONLY = 34  # a value that may not be changed through this name: `const Cart &cart`
 
     # The operand of these is a position in `symbols`, not in `expressions`.
     OF_SYMBOL = frozenset({NAME, TYPE_NAME, FUNCTION_NAME, SYMBOL, FIXTURE, INSIDE})
@@ -160,6 +161,7 @@ class Symbol(Struct, array_like=True, gc=False, omit_defaults=True):
     string: str | None = None
     alias: str = ""
     column: Position = 0  # the symbol of the database column in which a field is kept
+    condition: Position = 0  # a TEXT that says which builds have it: see `Rules.build_traits`
 
 
 class Binding(Struct, array_like=True, gc=False):

@@ -36,6 +36,7 @@ def _check_symbols(facts: FileFacts) -> None:
             or symbol.column >= len(facts.symbols)
             or symbol.type >= expressions
             or symbol.owner >= expressions
+            or symbol.condition >= expressions
             or (symbol.bases and max(symbol.bases) >= expressions)
             or (symbol.parameters and max(symbol.parameters) >= expressions)
         ):
