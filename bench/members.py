@@ -27,12 +27,15 @@ from codekeep.model.vocabulary import TYPE_LABELS, EdgeType, Label, Trait
 from codekeep.store.ids import SLOT_BITS
 
 _TYPES = ", ".join(f"{label:d}" for label in sorted(TYPE_LABELS))
+# An enum's constant that has a body is a subclass of the enum.
+_IS_CONSTANT = f"""holder.label = {Label.Enum:d} AND EXISTS (SELECT 1 FROM edges base
+    WHERE base.source = n.id AND base.type = {EdgeType.INHERITS:d} AND base.target = holder.id)"""
 _CLAIMS = f"""SELECT s.path, e.line, n.name, t.path, n.start_line, n.end_line,
         max(e.type = {EdgeType.WRITES:d})
     FROM edges e JOIN nodes n ON n.id = e.target JOIN nodes holder ON holder.id = n.parent
     JOIN files s ON s.id = e.source >> {SLOT_BITS} JOIN files t ON t.id = n.id >> {SLOT_BITS}
     WHERE e.type IN ({EdgeType.USAGE:d}, {EdgeType.WRITES:d})
-        AND (n.label = {Label.Variable:d} OR n.flags & {Trait.PROPERTY:d})
+        AND (n.label = {Label.Variable:d} OR n.flags & {Trait.PROPERTY:d} OR {_IS_CONSTANT})
         AND (holder.label IN ({_TYPES}) OR holder.label = {Label.Variable:d}
             OR n.flags & {Trait.PARAMETER:d})
     GROUP BY s.id, e.line, n.id"""

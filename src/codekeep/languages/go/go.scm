@@ -12,6 +12,8 @@
 (type_spec name: (_) @name type: (struct_type)) @define.class
 (type_spec name: (_) @name type: (interface_type)) @define.interface
 (type_spec name: (_) @name) @define.type
+[(slice_type element: (struct_type) @define.class) (map_type value: (struct_type) @define.class)
+ (composite_literal type: (struct_type) @define.class) (var_spec type: (struct_type) @define.class)]
 (type_alias name: (_) @name type: (_) @type) @define.type
 (field_declaration name: (_) @name type: (_) @type) @define.member
 (field_declaration !name type: [(type_identifier) @name (qualified_type name: (_) @name)

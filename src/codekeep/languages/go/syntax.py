@@ -24,7 +24,16 @@ _OTHER_PLATFORM = re.compile(
     r"|386|arm|arm64|wasm|s390x|ppc64\w*|mips\w*|riscv64|loong64)(?:_\w+)?\.go$"
 )
 _STRUCT = re.compile(rb"\bstruct\s*\{\s*[^\s}]")
+# The grammar takes only a type here, though `new("dark")` and `new(load())` are valid.
+_NEW_VALUE = re.compile(
+    rb"""new\((?<![\w.]....)(?=["'`\d!&-]|(?!func|struct|interface)[\w.]+[({])"""
+)
 _VERSION = re.compile(r"[/.]v\d+$")
+
+
+def _prepare(reader: Reader) -> bytes:
+    """A conversion to `any` holds the same calls and references."""
+    return _NEW_VALUE.sub(b"any(", reader.source)
 
 
 def _package(reader: Reader, node: Node) -> None:
@@ -163,7 +172,8 @@ def _function_type(reader: Reader, node: Node) -> int:
 def _anonymous(reader: Reader, node: Node) -> int:
     """A struct or interface type that has no name."""
     if node.type == "struct_type" and children(node.child(1)):
-        if defined := forms.nameless_type(reader, node):
+        own = reader.defined.get(node.id)
+        if defined := reader.self_of(own) or forms.nameless_type(reader, node):
             return defined
     members = {}
     for member in children(node.child(1) if node.type == "struct_type" else node)[:48]:
@@ -185,7 +195,23 @@ def _literal(reader: Reader, node: Node) -> int:
     return reader.wrap(part, reader.value(outer))
 
 
+def _refine_nameless_struct(reader: Reader, draft: Draft) -> None:
+    """`cases := []struct{ want int }{...}` has no variable that is a symbol, to hold `want`."""
+    function = draft.scope.frame.draft
+    is_in_body = function is not None and draft.scope.start > function.node.start_byte
+    if is_in_body and draft.scope.is_local and children(draft.node.child(1)):
+        draft.name, draft.bases = "struct", _embedded(reader, draft.node)
+        draft.traits |= Trait.UNNAMED
+
+
+def _embedded(reader: Reader, struct: Node) -> list[Lazy]:
+    fields = (each for each in children(struct.child(1)) if not each.child_by_field_name("name"))
+    return [reader.lazy_type(field.child_by_field_name("type")) for field in fields]
+
+
 def _refine(reader: Reader, draft: Draft) -> None:
+    if draft.node.type == "struct_type":
+        _refine_nameless_struct(reader, draft)
     if draft.name == "_":
         draft.traits |= Trait.UNNAMED
     if draft.label == Label.Variable:
@@ -196,8 +222,7 @@ def _refine(reader: Reader, draft: Draft) -> None:
         draft.traits |= Trait.UNNAMED
     body = draft.node.child_by_field_name("type") if draft.node.type == "type_spec" else None
     if draft.label == Label.Class and body:
-        embedded = [f for f in children(body.child(1)) if not f.child_by_field_name("name")]
-        draft.bases = [reader.lazy_type(field.child_by_field_name("type")) for field in embedded]
+        draft.bases = _embedded(reader, body)
     elif draft.label == Label.Interface:
         draft.bases = [reader.lazy_type(e) for e in children(body) if e.type == "type_elem"]
     elif body:
@@ -255,5 +280,6 @@ SYNTAX = Syntax(
         "Test(?!Main$)|Benchmark|Example|Fuzz": Trait.TEST,
     },
     definition_start="(?:func|type) ",
+    prepare=_prepare,
     refine=_refine,
 )

@@ -49,6 +49,7 @@
 (annotation name: (_) @type arguments: (_ (element_value_pair key: (_) @key)))
 (primary_expression/identifier) @use
 [(field_access) (method_reference)] @use
+[(field_access object: (method_invocation)) (method_reference . (method_invocation))] @statement
 [(type_identifier) (scoped_type_identifier)] @use.type
 (marker_annotation name: (_) @use.type)
 (annotation name: (_) @use.type)

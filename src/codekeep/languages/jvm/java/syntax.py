@@ -12,12 +12,13 @@ from codekeep.extract.spec import Syntax
 from codekeep.languages.jvm import preamble as jvm
 from codekeep.languages.jvm.java.generated import add_generated_methods
 from codekeep.model.facts import Op
-from codekeep.model.vocabulary import TYPE_LABELS, Label, Trait
+from codekeep.model.vocabulary import TYPE_LABELS, EdgeType, Label, Trait
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _BASE_CLAUSES = ("superclass", "super_interfaces", "extends_interfaces")
+_LINKS = ("method_invocation", "field_access", "array_access")
 _WIDEST_FIRST = ("String", "double", "float", "long")
 
 
@@ -58,6 +59,22 @@ def _field(reader: Reader, node: Node) -> int:
     if field is None or field.type == "this":
         return reader.type(holder)
     return reader.emit(Op.MEMBER, reader.text(field), reader.value(holder))
+
+
+def _start_of_chain(reader: Reader, node: Node) -> None:
+    """`shop.cart().total` hides the path `shop` that starts with it, but ends at the call."""
+    part = node.children[0]
+    while part.type in _LINKS:
+        if part.type == "field_access" and part.children[-1].type == "identifier":
+            reader.add_key(part.children[-1], reader.lazy(part.child(0)))
+        if part.type == "method_invocation" and not part.child_by_field_name("object"):
+            return
+        part = part.children[0]
+    if part.type == "identifier":
+        frame = reader.scope.frame
+        if reader.find(reader.text(part), part.start_byte, frame) is None:
+            site = (EdgeType.USAGE, reader.value(part), frame.symbol, part.start_point[0] + 1)
+            reader.sites.append(site)
 
 
 def _reference(reader: Reader, node: Node) -> int:
@@ -175,7 +192,10 @@ SYNTAX = Syntax(
     },
     expected=_expected,
     patterns={"identifier": _binds},
-    statements={"import_declaration": _import},
+    statements={
+        "import_declaration": _import,
+        **dict.fromkeys(("field_access", "method_reference"), _start_of_chain),
+    },
     modifiers={**jvm.MODIFIERS, "public": Trait.EXPORTED, "protected": Trait.EXPORTED},
     test_names={"test": Trait.TEST, "setUp|tearDown": Trait.FIXTURE},
     qualifiers=("final",),
