@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 from codekeep.link.arguments import Arguments, places_of
-from codekeep.link.generics import upper_bound
+from codekeep.link.generics import substitute, upper_bound
 from codekeep.link.type_identity import may_be_same, same_type
 from codekeep.link.units import Entity
 from codekeep.link.values import (
@@ -43,9 +43,13 @@ class ArgumentFit:
         self.resolver = resolver
         self.members = resolver.members
 
-    def best(self, functions: list[Entity], arguments: Arguments) -> list[Entity]:
+    def best(
+        self, functions: list[Entity], arguments: Arguments, receiver: Instance | None = None
+    ) -> list[Entity]:
         values = [argument() for argument in arguments]
-        scores = [self._score(each, values, places_of(each, arguments)) for each in functions]
+        scores = [
+            self._score(each, values, places_of(each, arguments), receiver) for each in functions
+        ]
         best = max(scores)
         if best <= _NOTHING_FITS:
             return functions
@@ -75,15 +79,25 @@ class ArgumentFit:
         places = [at for at in places_of(function, arguments) or () if at < len(parameters)]
         return [self.resolver.type_of(function, parameters[place]) for place in places]
 
-    def _score(self, function: Entity, values: list[Value], places: Sequence[int] | None) -> int:
+    def _score(
+        self,
+        function: Entity,
+        values: list[Value],
+        places: Sequence[int] | None,
+        receiver: Instance | None = None,
+    ) -> int:
         if places is None:
             return _MISFIT * (len(values) + 1)
         rules, parameters = function.unit.rules, function.symbol.parameters
+        own = function.symbol.generics
         is_variadic, last = function.flags & Trait.VARIADIC, len(parameters) - 1
         # With an argument of unknown type, a rest parameter is as likely as any other.
         score = -1 if is_variadic and None not in values[last:] else 0
         for place, value in zip(places, values if parameters else (), strict=False):
             declared = self.resolver.type_of(function, parameters[min(place, last)])
+            if receiver and type(declared) is Generic and declared.name not in own:
+                # On a `ListOf<string>`, `Add(T item)` takes a string.
+                declared = substitute(declared, self.members.type_arguments(function, receiver))
             fit = self._fit(rules, declared, value)
             if is_variadic and place >= last:
                 # `join(String... parts)` takes strings, or one array of them.
@@ -119,12 +133,19 @@ class ArgumentFit:
             if _holds_numbers_for_objects(declared, view):
                 continue
             if same_type(view.type, declared.type):
-                return self._fit_same(rules, declared, view, steps)
+                return self._fit_same(rules, declared, view, steps) - self._strays(declared, view)
             targets = rules.conversions.get(view.type, "").split() if type(view.type) is str else []
             if declared.type in targets:
                 cost = rules.conversion_cost(targets.index(str(declared.type)))
-                return max(_FAR, _CONVERTED - steps - cost)
+                return max(_FAR, _CONVERTED - steps - cost) - self._strays(declared, view)
         return None
+
+    def _strays(self, declared: Instance, view: Instance) -> bool:
+        """A `List<Book>` suits `Remove(List<Book>)` better than `Remove(List<Shelf>)`."""
+        wanted, held = class_of(item(declared.arguments, 0)), item(view.arguments, 0)
+        if wanted is None or type(held) is not Instance or view.type == FUNCTION_TYPE:
+            return False
+        return not any(same_type(each.type, wanted) for each in self.members.lineage(held))
 
     def _fit_same(self, rules: Rules, declared: Instance, view: Instance, steps: int) -> int:
         if view.type in (ARRAY, POINTER) and view.arguments and declared.arguments:

@@ -11,7 +11,8 @@ def substitute(value: Value, known: Substitution) -> Value:
         return applied(value.type, _substitute_all(value.arguments, known))
     if type(value) is Generic:
         given = known.get(value.name)
-        if given is None and value.bounds:
+        # Inside `class Box<T : Item>`, `T` stands for itself, and is still an `Item`.
+        if value.bounds and (given is None or given == Generic(value.name, ())):
             return Generic(value.name, _substitute_all(value.bounds, known))
         return given or value
     if type(value) is Type:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from codekeep.link.members import self_of
 from codekeep.link.packages import outward
 from codekeep.link.units import Entity, Unit
-from codekeep.link.values import Candidates, Instance, Namespace, Value, class_of
+from codekeep.link.values import Candidates, Instance, LibraryMember, Namespace, Value, class_of
 from codekeep.link.wanted import TYPE, VALUE, wanted
 from codekeep.model.facts import Bind, Op
 from codekeep.model.vocabulary import CALLABLE_LABELS, TYPE_LABELS, Label, Trait
@@ -65,10 +65,10 @@ class Names:
             return self.own(unit, holder.index, name, want)
         return None
 
-    def _from_outside_base(self, cls: Entity, name: str) -> Instance | None:
+    def _from_outside_base(self, cls: Entity, name: str) -> Instance | LibraryMember | None:
         """In a controller, `User` is its library base's property, whatever else has that name."""
         found = self.resolver.access.member(self_of(cls), name, VALUE, cls.unit)
-        return found if type(found) is Instance else None
+        return found if isinstance(found, Instance | LibraryMember) else None
 
     def _around_owner(self, function: Entity, name: str, want: int) -> Value:
         """The body of `void Cart::add() {...}` sees what the class `Cart` sees."""

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from codekeep.link.argument_fit import ArgumentFit
 from codekeep.link.arguments import Arguments, takes
+from codekeep.link.generics import has_variables
 from codekeep.link.shortlists import MANY_OVERLOADS
 from codekeep.link.type_identity import same_parameters
 from codekeep.link.units import Entity
@@ -82,10 +83,18 @@ class Overloads:
         if not fitting and self._may_inherit_overloads_from_outside(found):
             return []
         fitting = fitting or functions
-        count = len(found.type_arguments)
-        if count and found.entities[0].unit.rules.counts_type_arguments:
-            fitting = [each for each in fitting if len(each.symbol.generics) == count] or fitting
-        return self.fit.best(fitting, arguments) if len(fitting) > 1 else fitting
+        if len(fitting) > 1 and found.entities[0].unit.rules.counts_type_arguments:
+            count = len(found.type_arguments)
+            fitting = [each for each in fitting if self._takes_types(each, count)] or fitting
+        return self.fit.best(fitting, arguments, found.receiver) if len(fitting) > 1 else fitting
+
+    def _takes_types(self, function: Entity, count: int) -> bool:
+        """`Frames(id)` is not `Frames<T>(string id)`, since no argument says what `T` is."""
+        symbol = function.symbol
+        if count or not symbol.generics:
+            return len(symbol.generics) == count
+        types = (self.resolver.type_of(function, each) for each in symbol.parameters)
+        return bool(symbol.owner) or any(each is None or has_variables(each) for each in types)
 
     def _may_inherit_overloads_from_outside(self, found: Candidates) -> bool:
         """`add(0, item)` on a subclass of `ArrayList` is not that subclass's own `add(item)`."""

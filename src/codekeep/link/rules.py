@@ -124,7 +124,7 @@ class TypeRules:
     extension_functions = False
     # `load(1)` may call what a field holds, though methods and fields are apart.
     calls_fields = False
-    # The fields in `library` that code names with no receiver, where its class inherits them.
+    # The members in `library` that code names with no receiver, where its class inherits them.
     inherited_fields: frozenset[str] = frozenset()
     # Types of one name differ by how many type arguments they take.
     overloaded_types = False

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
+_TAKE_AN_ITEM = (b"TryGetValue", b"TryRemove", b"TryDequeue", b"TryPeek", b"TryPop", b"TryTake")
 
 
 # Types
@@ -127,9 +128,19 @@ def _out_variable(reader: Reader, node: Node) -> int:
     """`out var name` is read as a lambda's parameter is: from the call that it is written in."""
     call = node.parent and node.parent.parent and node.parent.parent.parent
     callee = call.child_by_field_name("function") if call else None
-    if callee is None or not reader.text(callee).endswith(".TryGetValue"):
+    if callee is None:
         return 0
-    return reader.wrap(Op.INDEX, reader.value(callee.child_by_field_name("expression")))
+    holder, name = map(callee.child_by_field_name, ("expression", "name"))
+    if name is not None and name.text in _TAKE_AN_ITEM:
+        return reader.wrap(Op.INDEX, reader.value(holder))
+    if (
+        name is not None
+        and name.text == b"TryParse"
+        and holder
+        and holder.type == "predefined_type"
+    ):
+        return reader.type(holder)
+    return 0 if reader.placeholder else forms.as_argument(reader, node)
 
 
 def _constructor_call(reader: Reader, node: Node) -> int:

@@ -42,6 +42,7 @@ INHERITED = {
 }
 _MAPS = """Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary SortedDictionary
     ImmutableDictionary"""
+GENERIC_TYPES = frozenset(f"{_LISTS} {_OTHERS} {_MAPS} IEnumerable Task Lazy".split())
 
 LIBRARY = {
     "any": {"ToString": "string", "Equals": "bool", "GetHashCode": "int", "GetType": "Type"},
@@ -62,7 +63,7 @@ LIBRARY = {
         "Join": "IEnumerable<!L> | _ | *S | *X | *S, *X",
         "Zip": "IEnumerable<!Y/tuple<*S,*X>> | *S, *X",
         "OfType Cast": "IEnumerable<T>",
-        "Any All Exists ForEach RemoveAll": "bool | *S",
+        "Any All TrueForAll Exists ForEach RemoveAll": "bool | *S",
         "Count Sum FindIndex": "int | *S",
         "Min Max Average": "!X | *S",
         "ToDictionary": "Dictionary<!X,!Y/*S> | *S",
@@ -199,6 +200,7 @@ LIBRARY = {
         "ToBase64String": "string",
         "GetBytes FromBase64String": "[]<byte>",
     },
+    "Enum": {"GetValues": "[]<T>", "Parse": "T"},
     "Math": {"Min Max Abs Clamp": "X"},
     "Enumerable": {"Empty": "IEnumerable<T>", "Repeat": "IEnumerable<X>"},
     "Exception": {"=Message =StackTrace": "string", "=InnerException": "Exception"},

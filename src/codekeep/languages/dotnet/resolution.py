@@ -26,7 +26,7 @@ class CSharpRules(Rules):
     hides_overloads = False
     protocols = MappingProxyType({"*": "GetEnumerator", "[]": "Item"})
     library = dotnet.LIBRARY
-    inherited_fields = frozenset({*dotnet.INHERITED, "Model", "Html"})
+    inherited_fields = words("Model Html CreateMap RuleFor RuleForEach Set") | {*dotnet.INHERITED}
     conversions = dotnet.CONVERSIONS
     top_types = words("dynamic object")
     tuple_types = words("tuple Tuple")
@@ -85,7 +85,7 @@ class CSharpRules(Rules):
     def undeclared(self, resolver: Resolver, unit: Unit, scope: int, name: str, want: int) -> Value:
         """A `.csproj` file, which is not read, may import the namespace of a project's type."""
         namespace = resolver.names.as_namespace(unit, scope, name, want)
-        if name[:1].isupper():
+        if name[:1].isupper() and name not in dotnet.GENERIC_TYPES:
             if any(row.label in TYPE_LABELS for row in resolver.table.named(self, name)):
                 # In `Parser.Parser.Read()`, the first is the namespace of the class.
                 is_namespace = resolver.packages.find(unit, namespace.paths, name, TYPE)

@@ -6,6 +6,7 @@ _QUEUES = "Queue Deque ArrayDeque PriorityQueue BlockingQueue ConcurrentLinkedQu
 COLLECTIONS = f"{_LISTS} {_SETS} {_QUEUES} Collection Iterable MutableCollection"
 MAPS = """Map HashMap LinkedHashMap TreeMap SortedMap NavigableMap ConcurrentMap ConcurrentHashMap
     EnumMap IdentityHashMap WeakHashMap Hashtable ImmutableMap MutableMap"""
+_MOCKITO = {"mock spy": "*X/X", "verify": "X", "doNothing doReturn doThrow doAnswer": "Stubber"}
 
 LIBRARY = {
     "any": {"toString": "String", "equals": "boolean", "hashCode ordinal": "int", "clone": "S"},
@@ -72,8 +73,16 @@ LIBRARY = {
     "Objects": {"requireNonNull requireNonNullElse": "X"},
     "Arrays": {"asList": "List<*X/X>", "stream": "Stream<*X>", "copyOf copyOfRange": "X"},
     "Collections": {"unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection": "X"},
-    "Mockito": {"mock spy": "*X/X", "verify": "X"},
-    "": {"mock spy": "*X/X", "verify requireNonNull checkNotNull": "X"},
+    "Mockito": _MOCKITO,
+    "": {**_MOCKITO, "requireNonNull checkNotNull": "X"},
+    "Stubber": {"when": "X"},
+    "Gson ObjectMapper ApplicationContext": {"fromJson readValue convertValue getBean": "*L"},
+    "EntityManager": {"find getReference": "*X", "merge": "X"},
+    "Retrofit": {"create": "*X/T", "Builder": "RetrofitBuilder"},
+    "RetrofitBuilder": {
+        "baseUrl client callFactory addConverterFactory addCallAdapterFactory": "S",
+        "build": "Retrofit",
+    },
     "String CharSequence": {
         "substring trim strip toLowerCase toUpperCase replace replaceAll replaceFirst": "String",
         "format valueOf join concat intern": "String",

@@ -1,4 +1,4 @@
-"""How Kotlin's expressions and types are read."""
+"""How Kotlin's expressions are read."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from codekeep.extract.forms import child_of_type, each
 from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import Frame
 from codekeep.languages.jvm.kotlin.library import LIBRARY
+from codekeep.languages.jvm.kotlin.type_forms import RECEIVER_PLACE, AnyTypes, spelling_in
+from codekeep.languages.jvm.library import COLLECTIONS, MAPS
 from codekeep.model.facts import Op
 from codekeep.model.language import words
 
@@ -17,11 +19,14 @@ if TYPE_CHECKING:
 
 # The local that holds the receiver of an extension or a lambda.
 RECEIVER = "<receiver>"
-# In a function's type, the receiver stands at this place, after any parameters.
-RECEIVER_PLACE = 6
 _NESTED_RECEIVERS = 4
+# Before type arguments, the grammar takes all of `saved ?: load` for what is called.
+_OPERATORS = words(
+    """elvis_expression additive_expression multiplicative_expression conjunction_expression
+    disjunction_expression equality_expression prefix_expression infix_expression"""
+)
 # A library's receiver might have any member, but it is not asked for these.
-_STANDARD_FUNCTIONS = words(" ".join(LIBRARY[""])) - {"run"}
+_STANDARD_FUNCTIONS = words(" ".join([*LIBRARY[""], COLLECTIONS, MAPS])) - {"run"}
 _BUILDERS = {
     b"buildString": "StringBuilder",
     b"buildList": "MutableList",
@@ -30,26 +35,8 @@ _BUILDERS = {
 }
 
 
-def spelling_in(node: Node) -> Node | None:
-    """The type that a declaration writes out."""
-    return child_of_type(node, "user_type", "nullable_type", "function_type", "parenthesized_type")
-
-
-def _user_type(reader: Reader, node: Node) -> int:
-    names = [reader.text(part) for part in node.children if part.type == "type_identifier"]
-    if names == ["String"]:
-        return reader.emit(Op.BUILTIN, "String")
-    named = forms.dotted_type(reader, ".".join(names), node.start_byte)
-    arguments = reader.types(child_of_type(node, "type_arguments"))
-    return reader.instance(named, *arguments) if arguments else named
-
-
-def _function_type(reader: Reader, node: Node) -> int:
-    listed = children(child_of_type(node, "function_type_parameters"))
-    taken = [reader.type(each) for each in listed][:RECEIVER_PLACE]
-    if receiver := node.child_by_field_name("receiver"):
-        taken += [0] * (RECEIVER_PLACE - len(taken)) + [reader.type(receiver)]
-    return reader.emit(Op.BUILTIN, forms.FUNCTION, reader.type(children(node)[-1]), *taken)
+class LocalExtensions(set[str]):
+    """The names of the extension functions that are defined inside a function."""
 
 
 def _receivers(reader: Reader, position: int) -> list[int]:
@@ -57,7 +44,8 @@ def _receivers(reader: Reader, position: int) -> list[int]:
     found: list[int] = []
     frame: Frame | None = reader.frame_at(position)
     while frame and len(found) < _NESTED_RECEIVERS:
-        found += map(reader.content, frame.locals.get(RECEIVER, ()))
+        around = reversed(frame.locals.get(RECEIVER, ()))
+        found += [reader.content(each) for each in around if each.start <= position < each.end]
         frame = frame.outer
     return [receiver for receiver in found if receiver]
 
@@ -110,7 +98,18 @@ def _navigation(reader: Reader, node: Node, op: int = Op.MEMBER) -> int:
         return reader.emit(Op.BUILTIN, "KClass", holder)
     if name == "java":
         return reader.emit(Op.BUILTIN, "Class", reader.wrap(Op.ELEMENT, holder))
+    if op == Op.METHOD and name in reader.local_names:
+        return _member_or_local(reader, name, holder, node.start_byte)
     return holder if name == "Companion" else reader.emit(op, name, holder)
+
+
+def _member_or_local(reader: Reader, name: str, holder: int, position: int) -> int:
+    """After `fun Path.hidden() = ...` in the same function, `file.hidden()` may mean that."""
+    member = reader.emit(Op.METHOD, name, holder)
+    local = reader.find(name, position, reader.frame_at(position), is_type=True)
+    if local is None or name not in reader.notes(LocalExtensions):
+        return member
+    return reader.first(name, [member, reader.content(local)])
 
 
 def _assigned(reader: Reader, node: Node) -> int:
@@ -144,12 +143,16 @@ def _reference(reader: Reader, node: Node) -> int:
 def _argument(reader: Reader, node: Node) -> int:
     parts = children(node)
     value = reader.value(parts[-1]) if parts else 0
-    return reader.emit(Op.KEYWORD, reader.text(parts[0]), value) if parts[1:] else value
+    if value in reader.notes(AnyTypes):
+        value = reader.emit(Op.BUILTIN, "Object")  # `show(count as Any)` is not `show(Int)`
+    return reader.emit(Op.KEYWORD, reader.text(parts[0]).strip("`"), value) if parts[1:] else value
 
 
 def _call(reader: Reader, node: Node) -> int:
     parts = children(node)
     function, suffix = parts[0], parts[-1]
+    while function.type in _OPERATORS:
+        function = children(function)[-1]
     if function.type == "simple_identifier":
         callee = _bare(reader, reader.text(function).strip("`"), node.start_byte, True)
     elif function.type == "navigation_expression":
@@ -222,20 +225,14 @@ def lambda_receiver(reader: Reader, function: Node) -> int:
     return callback(reader, function, RECEIVER_PLACE)
 
 
+def _real(reader: Reader, node: Node) -> int:
+    return reader.emit(Op.BUILTIN, "Float" if reader.text(node)[-1] in "fF" else "Double")
+
+
 def _when(reader: Reader, node: Node) -> int:
     entries = [entry for entry in children(node) if entry.type == "when_entry"]
     return reader.either(reader.value(children(entry)[-1]) for entry in entries[:3])
 
-
-TYPES = {
-    "user_type": _user_type,
-    "type_identifier": forms.type_name,
-    "function_type": _function_type,
-    **each("nullable_type parenthesized_type type_projection receiver_type", forms.typed(-1)),
-    **each("parameter parenthesized_user_type", forms.typed(-1)),
-    **each("delegation_specifier constructor_invocation explicit_delegation", forms.typed(0)),
-    "not_nullable_type": forms.typed(0),
-}
 
 VALUES = {
     **each("simple_identifier interpolated_identifier", _name),
@@ -247,6 +244,7 @@ VALUES = {
     "user_type": lambda reader, node: reader.class_of(reader.type(node)),
     "callable_reference": _reference,
     "call_expression": _call,
+    "range_expression": forms.literal("IntRange"),
     "value_argument": _argument,
     "infix_expression": _infix,
     "constructor_delegation_call": _delegation,
@@ -260,13 +258,15 @@ VALUES = {
     **each("parenthesized_expression postfix_expression additive_expression", forms.through(0)),
     **each("multiplicative_expression try_expression", forms.through(0)),
     **each("prefix_expression control_structure_body statements", forms.through(-1)),
-    **each("function_body getter property_delegate", forms.through(-1)),
+    **each("function_body getter", forms.through(-1)),
+    "property_delegate": forms.operation(Op.UNWRAP, -1),
     **each("boolean_literal check_expression equality_expression", forms.literal("Boolean")),
+    "comparison_expression": forms.literal("Boolean"),
     **each("conjunction_expression disjunction_expression", forms.literal("Boolean")),
     **each("integer_literal hex_literal", forms.literal("Int")),
     "string_literal": forms.literal("String"),
     "character_literal": forms.literal("Char"),
     "long_literal": forms.literal("Long"),
-    "real_literal": forms.literal("Double"),
+    "real_literal": _real,
     "null_literal": forms.literal("null"),
 }

@@ -20,7 +20,8 @@
 (property_declaration [(variable_declaration) (multi_variable_declaration)] @name "=" . (_) @value) @define.variable
 (property_declaration (variable_declaration) @name (property_delegate) @value) @define.variable
 (property_declaration (variable_declaration) @name . (getter) @value) @define.variable
-(property_declaration (variable_declaration) @name) @define.variable
+(property_declaration (variable_declaration) @name .) @define.variable
+(property_declaration (variable_declaration) @name . [(setter) (type_constraints) (line_comment) (multiline_comment)]) @define.variable
 (call_expression (simple_identifier) @_runner
   (call_suffix (value_arguments . (value_argument (string_literal) @name)) (annotated_lambda (lambda_literal) @function))
   (#match? @_runner "^[fx]?(describe|context|it|test|should|expect|feature|scenario|[Gg]iven|When|[Tt]hen)$")
@@ -37,12 +38,8 @@
 (for_statement [(variable_declaration) (multi_variable_declaration)] @name . (_) @iterable) @local
 (when_subject (variable_declaration) @name . (_) @value) @local
 (catch_block (simple_identifier) @name . (_) @type) @local
-(if_expression condition: (check_expression . (simple_identifier) @name "is" (_) @type) consequence: (_) @within) @local
-(if_expression condition: (conjunction_expression . (check_expression . (simple_identifier) @name "is" (_) @type)) consequence: (_) @within) @local
-(if_expression condition: (check_expression . (simple_identifier) @name "!is" (_) @type) @local
-  consequence: (control_structure_body [(jump_expression) (statements (jump_expression) .)]))
-(when_expression (when_subject (simple_identifier) @name .)
-  (when_entry . (when_condition (type_test "is" (_) @type)) . (control_structure_body) @within) @local)
+[(check_expression) (type_test)] @statement
+(statements (as_expression) @statement)
 
 (call_expression . (_) @callee) @call
 (infix_expression . (_) . (simple_identifier) @callee . (_) .) @call
@@ -81,3 +78,5 @@
  (while_statement (simple_identifier) @use) (do_while_statement (simple_identifier) @use)
  (property_delegate (simple_identifier) @use) (explicit_delegation (simple_identifier) @use)]
 [(user_type) (callable_reference)] @statement
+(navigation_expression . (navigation_expression) @statement (navigation_suffix "class"))
+(this_expression (type_identifier) @use.type)

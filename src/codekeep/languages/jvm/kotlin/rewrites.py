@@ -18,7 +18,8 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (
-            rb"(\bclass \w+(?:<[^\n{(]{1,200}>)?)([ \t]*+(?:\n[ \t]*@\w[^\n]{0,200}?){0,3}\n[ \t]*)"
+            rb"(class(?<!\wclass) \w+(?:<[^\n{(]{1,200}>)?)"
+            rb"([ \t]*+(?:\n[ \t]*@\w[^\n]{0,200}?){0,3}\n[ \t]*)"
             rb"((?:(?:@\w+|private|internal|protected|public) ){0,3}constructor\()",
             lambda found: found[1] + b" " + found[3] + b"\n" * found[2].count(b"\n"),
         ),
@@ -27,20 +28,54 @@ _REWRITES = [
             rb"(?m)^(?![ \t]*+(?:[@\w:]+ ){0,4}va[lr] )(.{0,200}) by [a-z][\w.]*+(?= \{\s)",
             rb"\1",
         ),
+        # The last member of `object Empty : Box { val size = 0 }` needs an end.
+        (rb"(\{ (?:override|fun|const|va[lr]) [^\n]{1,300}) \}", rb"\1;}"),
+        # In `{ annotation -> annotation.name }`, a name is taken for a modifier.
+        (
+            rb"([{>\n][ \t]*+)(annotation|operator|actual|expect|open|inner|constructor|override)"
+            rb"(?=\??\.\w|(?:, \w+){0,4} ->| = |\[)",
+            rb"\1`\2`",
+        ),
         (rb"!(?=i[sn]\w)", b"! "),
         (rb"<[*\w]{1,80}>::", b"::"),
-        # In a `when`: a comma after the last condition, and `in` or `(` at the start of a line.
+        # In a `when`: a comma after the last condition, and `in` at the start of a line.
         (rb",(?=\s{1,80}->)", b" "),
-        (rb"(?<=[\w)}\"])(?=\n[ \t]{0,80}(?:!?in |\()[^\n]{1,200}->)", b";"),
+        (rb"\n(?<=[\w)}\"]\n)(?=[ \t]{0,80}!?in [^\n]{1,200}->)", b";\n"),
         (rb"\.\.<", b".. "),
-        (rb"\b0b(?=[01])", b"0x"),
-        (rb"\n([ \t]{0,80})as ", rb" as\n\1"),
+        (rb"0b(?<!\w0b)(?=[01])", b"0x"),
+        # A line that goes on with `as` or `by` is taken for a new statement.
+        (rb"\n([ \t]{0,80})(as\??|by) ", rb" \2\n\1"),
     )
 ]
 
 
+_LOOK_BACK = 2000
+_OPENING_BRACKET = re.compile(rb"\n([ \t]*+)\(")
+# Code that needs more: it ends in an operator, a comma, a keyword or an infix function.
+_UNFINISHED = re.compile(rb"(?:[^\w)\]}\"!]|\b(?:and|or|xor|shl|shr|ushr|to|until|else|in))$")
+
+
+def _with_statements_apart(source: bytes) -> bytes:
+    """A line that starts with `(view as Card)` is taken for the arguments of the line above."""
+    pieces, done, is_in_string = [], 0, False
+    for found in _OPENING_BRACKET.finditer(source):
+        pieces.append(source[done : found.end(1)])
+        is_in_string ^= pieces[-1].count(b'"""') % 2 == 1
+        above = _last_line_of_code(source[max(0, found.start() - _LOOK_BACK) : found.start()])
+        is_deeper = len(found[1]) > len(above) - len(above.lstrip())
+        if above and not (is_in_string or is_deeper or _UNFINISHED.search(above[-8:])):
+            pieces.append(b";")
+        done = found.end(1)
+    return b"".join([*pieces, source[done:]])
+
+
+def _last_line_of_code(text: bytes) -> bytes:
+    lines = (line.partition(b"//")[0].rstrip() for line in reversed(text.split(b"\n")))
+    return next((line for line in lines if line and line.lstrip()[:1] not in b"/*"), b"")
+
+
 def prepare(reader: Reader) -> bytes:
-    source = reader.source
+    source = _with_statements_apart(reader.source)
     for pattern, replacement in _REWRITES:
         source = pattern.sub(replacement, source)
     # Only a script has expressions at its top level.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
@@ -11,16 +12,15 @@ from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import END, Declare, Draft, Lazy, Local, Parameter, unknown
 from codekeep.extract.spec import Syntax
 from codekeep.languages.jvm import preamble as jvm
-from codekeep.languages.jvm.kotlin import rewrites
+from codekeep.languages.jvm.kotlin import rewrites, smart_casts
 from codekeep.languages.jvm.kotlin.forms import (
     RECEIVER,
-    RECEIVER_PLACE,
-    TYPES,
     VALUES,
+    LocalExtensions,
     callback,
     lambda_receiver,
-    spelling_in,
 )
+from codekeep.languages.jvm.kotlin.type_forms import RECEIVER_PLACE, TYPES, spelling_in
 from codekeep.model.facts import Formal, Op, Passed
 from codekeep.model.vocabulary import TYPE_LABELS, EdgeType, Label, Trait
 
@@ -50,7 +50,10 @@ def _companion(reader: Reader, node: Node) -> None:
 
 def _type_use(reader: Reader, node: Node) -> None:
     """A type holds its arguments here, so each is recorded, where `@use.type` would skip them."""
-    names = [reader.text(part) for part in node.children if part.type == "type_identifier"]
+    if node.type == "navigation_expression":  # as in `Cart.Line::class`
+        names = [*takewhile(str.isidentifier, reader.text(node).split("."))]
+    else:
+        names = [reader.text(part) for part in node.children if part.type == "type_identifier"]
     for count in range(1, len(names) + 1):
         if names[count - 1][:1].isupper():
             named = forms.dotted_type(reader, ".".join(names[:count]), node.start_byte)
@@ -63,17 +66,27 @@ def _variable(reader: Reader, node: Node, value: Lazy, declare: Declare) -> None
     declare(children(node)[0], (lambda: reader.type(spelling) or value()) if spelling else value)
 
 
+def _is_rest(reader: Reader, parameter: Node) -> bool:
+    is_inside = parameter.type == "class_parameter"
+    before = child_of_type(parameter, "modifiers") if is_inside else parameter.prev_sibling
+    return before is not None and "vararg" in reader.text(before).split()
+
+
+def _binds_name(reader: Reader, node: Node, value: Lazy, declare: Declare) -> None:
+    """The property of `class Bag(vararg val items: Item)` is an array."""
+    parent = node.parent
+    is_array = parent is not None and parent.type == "class_parameter" and _is_rest(reader, parent)
+    declare(node, reader.lazy_part(Op.BUILTIN, value, "Array") if is_array else value)
+
+
 def _parameter(reader: Reader, node: Node) -> Parameter:
     """In a function's list, a default value and `vararg` stand beside the parameter's node."""
-    is_inside = node.type == "class_parameter"
-    before = child_of_type(node, "modifiers") if is_inside else node.prev_sibling
-    after = child_of_type(node, "=") if is_inside else node.next_sibling
+    after = child_of_type(node, "=") if node.type == "class_parameter" else node.next_sibling
     name = child_of_type(node, "simple_identifier") or node
     spelling = spelling_in(node)
-    is_rest = before is not None and "vararg" in reader.text(before).split()
     formal = Formal(
         reader.text(name).strip("`"),
-        Passed.REST if is_rest else Passed.EITHER_WAY,
+        Passed.REST if _is_rest(reader, node) else Passed.EITHER_WAY,
         reader.text(spelling) if spelling else "",
         has_default=after is not None and after.type == "=",
     )
@@ -107,7 +120,7 @@ def _lambda(reader: Reader, node: Node) -> None:
         reader.bind(
             parameter,
             partial(callback, reader, node, position),
-            lambda name, part: reader.add_local(reader.text(name), Local(0, END, part)),
+            lambda name, part: reader.add_local(reader.text(name).strip("`"), Local(0, END, part)),
         )
     if body := children(child_of_type(node, "statements")):
         draft.values.append(reader.lazy(body[-1]))
@@ -134,6 +147,8 @@ def _accessor(reader: Reader, node: Node) -> None:
     reader.scope.frame.symbol, held.last_row = held.index, node.end_point[0]
     if held.owner:
         reader.add_local(RECEIVER, Local(0, END, held.owner))
+    if held.values:
+        reader.add_local("field", Local(0, END, held.values[0]))
     if node.type == "getter":
         held.values.append(reader.lazy(node))
     elif (parameter := child_of_type(node, "parameter_with_optional_type")) and held.values:
@@ -144,11 +159,16 @@ def _body(reader: Reader, node: Node) -> None:
     draft = reader.scope.frame.draft
     if draft and draft.owner:
         reader.add_local(RECEIVER, Local(0, END, draft.owner))
+    elif draft and (receiver := draft.node.child_by_field_name("receiver")):
+        reader.add_local(RECEIVER, Local(0, END, reader.lazy_type(receiver)))
     if draft and child_of_type(node, "="):
         draft.values.append(reader.lazy(node))
 
 
 def _extend(reader: Reader, draft: Draft, receiver: Node) -> None:
+    if draft.scope.is_local:
+        reader.notes(LocalExtensions).add(draft.name)
+        return
     spelling = reader.text(receiver).partition("<")[0].strip("?() ")
     name = spelling if spelling.replace(".", "").isidentifier() else "Any"
     # `Any` has no expression of its own, and a receiver must have one.
@@ -193,7 +213,7 @@ def _refine(reader: Reader, draft: Draft) -> None:
         draft.type = reader.lazy_type(spelling) if (spelling := spelling_in(node)) else None
         draft.traits |= 0 if draft.part("body") else Trait.DECLARATION
     receiver = node.child_by_field_name("receiver")
-    if receiver is not None and not draft.scope.is_local:
+    if receiver is not None:
         _extend(reader, draft, receiver)
     if holder and node.parent and node.parent.parent:
         draft.traits |= Trait.STATIC if node.parent.parent.type == "companion_object" else 0
@@ -206,7 +226,7 @@ SYNTAX = Syntax(
     values=VALUES,
     types=TYPES,
     patterns={
-        "simple_identifier": forms.binds,
+        "simple_identifier": _binds_name,
         "variable_declaration": _variable,
         "multi_variable_declaration": forms.binds_items,
     },
@@ -214,9 +234,12 @@ SYNTAX = Syntax(
         "source_file": rewrites.hide_added_modifiers,
         "import_header": _import,
         "companion_object": _companion,
-        **dict.fromkeys(("user_type", "callable_reference"), _type_use),
+        **dict.fromkeys(("user_type", "callable_reference", "navigation_expression"), _type_use),
         "function_value_parameters": _parameters,
         "function_body": _body,
+        "check_expression": smart_casts.add_test,
+        "type_test": smart_casts.add_branch,
+        "as_expression": smart_casts.add_conversion,
         "lambda_literal": _lambda,
         **dict.fromkeys(("getter", "setter"), _accessor),
     },
@@ -230,4 +253,5 @@ SYNTAX = Syntax(
     passed=Passed.EITHER_WAY,
     prepare=rewrites.prepare,
     refine=_refine,
+    finish=smart_casts.add_hidden_reads,
 )
