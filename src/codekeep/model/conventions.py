@@ -54,6 +54,12 @@ class Manifest(NamedTuple):
     is_application: bool | None = None
 
 
+def plain_markup(xml: str) -> str:
+    """Without comments, with double quotes, and with no space around a value or inside a tag."""
+    xml = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", xml).replace("'", '"')
+    return re.sub(r" ?([<>=]) ?", r"\1", " ".join(xml.split()))
+
+
 def programs_in(command: str) -> list[Program]:
     """Any word of `node dist/server.js --port 80` may be a file to run."""
     return [Program(path=word) for word in command.split() if "." in word or "/" in word]

@@ -2,13 +2,14 @@
 
 import re
 
-from codekeep.model.conventions import USUAL_HOOKS, Conventions, Manifest, RunnerWords
+from codekeep.model.conventions import USUAL_HOOKS, Conventions, Manifest, RunnerWords, plain_markup
 from codekeep.model.language import words
 
 
 def _project(text: str) -> Manifest:
-    needs = re.findall(r'(?:<PackageReference\s+Include|\bSdk)="([^"]+)"', text)
-    runs = re.search(r"<OutputType>(?:Win)?Exe<|NET\.Sdk\.(?:Web|Worker)", text)
+    text = plain_markup(text)
+    needs = re.findall(r'(?:<PackageReference[^<>]*? Include|\bSdk)="([^"/]+)', text)
+    runs = re.search(r"(?i)<OutputType>(?:Win)?Exe<|NET\.Sdk\.(?:Web|Worker)", text)
     return Manifest(needs, is_application=runs is not None)
 
 

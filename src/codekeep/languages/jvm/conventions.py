@@ -3,7 +3,14 @@
 import re
 from pathlib import PurePath
 
-from codekeep.model.conventions import Conventions, Manifest, Program, RunnableTest, RunnerWords
+from codekeep.model.conventions import (
+    Conventions,
+    Manifest,
+    Program,
+    RunnableTest,
+    RunnerWords,
+    plain_markup,
+)
 from codekeep.model.language import words
 
 
@@ -20,26 +27,32 @@ def _console(test: RunnableTest) -> RunnerWords:
 
 
 def _pom(text: str) -> Manifest:
+    text = plain_markup(text)
     runs = re.search(r"(?:spring-boot|quarkus)-maven-plugin|<packaging>war<", text)
     needs = re.findall(r"<(?:group|artifact)Id>([\w.-]+)<", text.partition("<dependencies>")[2])
     return Manifest(needs, is_application=runs is not None)
 
 
+def _uncommented(script: str) -> str:
+    return re.sub(r"(?m)^[ \t]*(?://|#).*", "", script)
+
+
 def _gradle(text: str) -> Manifest:
     """Any dotted name may be a plugin or a group, in a build script or a version catalogue."""
-    return Manifest(re.findall(r"""['"]([a-z]+\.[\w.-]+)""", text))
+    return Manifest(re.findall(r"""['"]([a-z]+\.[\w.-]+)""", _uncommented(text)))
 
 
 def _gradle_build(text: str) -> Manifest:
     runs = re.search(
-        r"""android\.application\b|springframework\.boot['"]|(?m:^\s*application\b)""", text
+        r"""android\.application\b|springframework\.boot['"]|(?m:^\s*application\b)""",
+        _uncommented(text),
     )
     return _gradle(text)._replace(is_application=runs is not None)
 
 
 def _android(text: str) -> Manifest:
     """The application's class, and the activity that the launcher starts."""
-    elements = re.split(r"<(?=application\b|activity\b)", text)[1:]
+    elements = re.split(r"<(?=application\b|activity\b)", plain_markup(text))[1:]
     started = (each for each in elements if each.startswith("application") or "LAUNCHER" in each)
     names = (re.match(r'[^>]*android:name="([\w.]+)"', each) for each in started)
     return Manifest(programs=[Program(symbol=name[1].rpartition(".")[2]) for name in names if name])
