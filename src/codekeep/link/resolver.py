@@ -103,7 +103,7 @@ class Resolver:
         if entity.label == Label.Module:
             return named
         content = self.value(named, depth + 1) if depth < _ALIASES else None
-        if entity.label == _VARIABLE and type(content) not in (Type, Namespace, Candidates):
+        if entity.label == _VARIABLE and type(content) not in (Type, Namespace, Candidates, Unit):
             # After `api.get = function () {...}`, the object `api` is a type of its own.
             return Instance(entity) if entity.unit.rules.extensions else None
         if content is named:

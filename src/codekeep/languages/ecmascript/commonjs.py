@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codekeep.extract.reader import Reader
-from codekeep.extract.scopes import Lazy
+from codekeep.extract.scopes import Draft, Lazy
+from codekeep.languages.ecmascript.prototypes import is_method
 from codekeep.model.facts import Bind, Binding, Op
+from codekeep.model.vocabulary import Label
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -19,6 +21,7 @@ class _Assignments:
     def __init__(self) -> None:
         self.aliases: set[str] = set()  # the variables that hold the module's exports
         self.members: list[tuple[str, str, Lazy]] = []  # `holder.name = value`
+        self.exported: list[tuple[str, Lazy]] = []  # `exports.name = value`
 
 
 def own_module(reader: Reader) -> int:
@@ -38,6 +41,7 @@ def add_assignment(reader: Reader, node: Node) -> None:
         holder, _, name = target.rpartition(".")
         if holder in _EXPORTS:
             reader.add_binding(Bind.EXPORT, name, reader.lazy(value))
+            notes.exported.append((name, reader.lazy(value)))
         elif holder.isidentifier():
             notes.members.append((holder, name, reader.lazy(value)))
 
@@ -70,3 +74,14 @@ def export_through_aliases(reader: Reader) -> None:
     for holder, name, value in notes.members:
         if holder in notes.aliases and name != "prototype":
             reader.bindings.append(Binding(Bind.EXPORT, 0, name, value()))
+    for draft in reader.drafts if notes.aliases and notes.exported else ():
+        if draft.name in notes.aliases and draft.label == Label.Function and not draft.prefix:
+            _add_exports_to(reader, draft)
+            break
+
+
+def _add_exports_to(reader: Reader, function: Draft) -> None:
+    """After `exports = module.exports = Cart`, `exports.pay = pay` puts `pay` on `Cart` too."""
+    for name, value in reader.notes(_Assignments).exported:
+        if not is_method(reader, name):
+            reader.bindings.append(Binding(Bind.FIELD, function.index, name, value()))

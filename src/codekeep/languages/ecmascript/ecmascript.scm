@@ -70,6 +70,7 @@
 (array_pattern (member_expression) @use.write)
 (pair_pattern value: (member_expression) @use.write)
 (unary_expression "delete" argument: (member_expression) @use.write)
+(arguments (string) @statement)
 (subscript_expression object: (_) @value index: (string) @key)
 (object [
   (pair key: [(property_identifier) (string)] @key.write)

@@ -7,8 +7,14 @@ from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
 from codekeep.extract.reader import Reader, children
-from codekeep.languages.ecmascript.frameworks import react, stores, streams
-from codekeep.languages.ecmascript.literals import call_around, called_name, key_of, type_arguments
+from codekeep.languages.ecmascript.frameworks import react, redux, stores, streams
+from codekeep.languages.ecmascript.literals import (
+    arguments_of,
+    call_around,
+    called_name,
+    key_of,
+    type_arguments,
+)
 from codekeep.languages.ecmascript.narrowing import narrowed_by_literal
 from codekeep.model.facts import Op
 from codekeep.model.language import words
@@ -17,8 +23,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-# These take a value of their first type argument: `useState<Cart>({ total: 0 })`.
-_HOLDERS = words("useState useRef createContext ref shallowRef reactive signal")
+_REFS = words("ref shallowRef computed useLocalStorage useSessionStorage useStorage")
+# The options in which a form takes its values, or something for each of them.
+_FORM_OPTIONS = ("initialValues", "defaultValues", "values", "validate")
 
 
 def expected(reader: Reader, node: Node) -> int:
@@ -36,7 +43,10 @@ def _declared(reader: Reader, node: Node, parent: Node) -> int:
 
 
 def _cast(reader: Reader, node: Node, parent: Node) -> int:
-    return reader.type(children(parent)[-1]) or expected(reader, parent)
+    """`{...} as Cart`, and `{...} as unknown as Cart`."""
+    written = children(parent)[-1]
+    declared = 0 if written.text == b"unknown" else reader.type(written)
+    return declared or expected(reader, parent)
 
 
 def _as_its_parent(reader: Reader, node: Node, parent: Node) -> int:
@@ -87,23 +97,74 @@ def _result(reader: Reader, node: Node, parent: Node) -> int:
     written = function.part("function") or function.node
     if written.start_byte >= node.start_byte:
         return 0
-    return reader.wrap(Op.UNWRAP, reader.wrap(Op.CALL, expected(reader, written)))
+    return _collected(reader, written) or reader.wrap(
+        Op.UNWRAP, reader.wrap(Op.CALL, expected(reader, written))
+    )
+
+
+def _collected(reader: Reader, callback: Node) -> int:
+    """What the callback gives in `const rows: Row[] = items.map(...)` and `useMemo<Row>(...)`."""
+    call = call_around(callback)
+    name = called_name(call)
+    if call is None or name not in ("map", "useMemo", "computed"):
+        return 0
+    if name == "useMemo":
+        return sum(type_arguments(reader, call)[:1]) or expected(reader, call)
+    return _held(reader, call)
 
 
 def _argument(reader: Reader, node: Node, parent: Node) -> int:
-    call = call_around(node) or parent
+    call = parent.parent or parent
     name = called_name(call)
     if name in react.WRAPPERS and node == parent.named_child(0):
         return react.wrapped_type(reader, call) or expected(reader, call)
-    if name in _HOLDERS and (given := type_arguments(reader, call)):
-        return given[0]
-    if name in ("push", "unshift") and (callee := call.child(0)) and callee.child_count:
-        element = reader.wrap(Op.ELEMENT, reader.value(callee.child(0)))
-        return reader.either((forms.as_argument(reader, node), element))
+    if name in _BY_CALLEE:
+        return reader.either((forms.as_argument(reader, node), _BY_CALLEE[name](reader, call)))
     by_framework = stores.initialiser_type(reader, node) or streams.operand_type(reader, call)
     return reader.either((by_framework, forms.as_argument(reader, node)))
 
 
+def _held(reader: Reader, call: Node) -> int:
+    """`useState<Cart>({...})`, and `const cart: Ref<Cart> = ref({...})`."""
+    if given := type_arguments(reader, call):
+        return given[0]
+    if called_name(call) in _REFS:
+        return reader.wrap(Op.MEMBER, expected(reader, call), "value")
+    return reader.wrap(Op.INDEX, expected(reader, call))
+
+
+def _put_in_receiver(reader: Reader, call: Node) -> int:
+    """`carts.push({...})`, `byId.set(id, {...})` and `changes.next({...})`."""
+    callee = call.child(0) or call
+    return reader.wrap(Op.INDEX, reader.value(callee.child(0))) if callee.child_count else 0
+
+
+def _emitted(reader: Reader, call: Node) -> int:
+    """In `bus.emit("saved", {...})`, the receiver's type argument lists the events instead."""
+    return _put_in_receiver(reader, call) if len(arguments_of(call)) == 1 else 0
+
+
+def _props(reader: Reader, call: Node) -> int:
+    """`createElement(Cart, {...})`"""
+    return reader.wrap(Op.CALLBACK, reader.value(arguments_of(call)[0]), "0")
+
+
+def _form_options(reader: Reader, call: Node) -> int:
+    """`useForm<Cart>({ initialValues: {...} })`"""
+    values = sum(type_arguments(reader, call)[:1])
+    return values and forms.record(reader, dict.fromkeys(_FORM_OPTIONS, values))
+
+
+# What a library's function takes, by its name. The project's own of that name comes first.
+_BY_CALLEE: dict[str, Callable[[Reader, Node], int]] = {
+    **dict.fromkeys(words("useState useRef createContext reactive signal"), _held),
+    **dict.fromkeys(_REFS - {"computed"}, _held),
+    **dict.fromkeys(words("push unshift splice add set next"), _put_in_receiver),
+    **dict.fromkeys(words("createElement h"), _props),
+    "emit": _emitted,
+    "useForm": _form_options,
+    "createSlice": redux.slice_options,
+}
 _BY_PARENT: dict[str, Callable[[Reader, Node, Node], int]] = {
     **dict.fromkeys(words("variable_declarator public_field_definition"), _declared),
     "required_parameter": _declared,
@@ -114,7 +175,7 @@ _BY_PARENT: dict[str, Callable[[Reader, Node, Node], int]] = {
     ),
     "spread_element": _spread,
     "array": _element,
-    "assignment_expression": _assigned,
+    **dict.fromkeys(words("assignment_expression augmented_assignment_expression"), _assigned),
     **dict.fromkeys(words("object pair"), _property),
     "jsx_attribute": _attribute,
     **dict.fromkeys(words("return_statement arrow_function"), _result),

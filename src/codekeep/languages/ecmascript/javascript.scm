@@ -7,3 +7,4 @@
 
 (primary_expression/identifier) @use
 (primary_expression/member_expression) @use
+((comment) @statement (#match? @statement "@(type|import)"))

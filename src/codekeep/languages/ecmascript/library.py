@@ -29,7 +29,8 @@ LIBRARY = {
         "catch finally": "S",
         "resolve": "Promise<X>",
     },
-    "Object": {"values": "Array<*X>", "assign freeze": "X"},
+    "Record": {"*": "B"},
+    "Object": {"values": "Array<*X>", "entries": "Array<tuple<_,*X>>", "assign freeze": "X/Y"},
     "string": {
         "trim slice substring replace toLowerCase toUpperCase toString []": "S",
         "split": "Array<S>",
@@ -42,6 +43,18 @@ LIBRARY = {
     "Ref ComputedRef ShallowRef WritableComputedRef ModelRef": {"=value .": "A"},
     "TypedEmitter Emitter": {"on once off": "S"},
     "UseBoundStore": {"getState getInitialState": "B"},
+    "Store": {"getState =state": "A", "select": "Observable<!X> | A"},
+    "ActionReducerMapBuilder": {"addCase addMatcher addDefaultCase": "S | A"},
+    "PayloadAction": {"=payload": "A"},
+    "UseFormReturn": {"=values getValues": "A", "handleSubmit onSubmit": "_ | A"},
+    "AxiosInstance": {"get post put patch delete request": "Promise<AxiosResponse<T>>"},
+    "AxiosResponse": {"=data": "A"},
+    "NuxtContext": {"=$axios": "AxiosInstance"},
+    "AsyncData": {"=data": "Ref<A>"},
+    "UseQueryResult": {"=data": "A"},
+    "NgbModal NgbOffcanvas MatDialog": {"open": "ComponentRef<@X>"},
+    "ViewContainerRef": {"createComponent": "ComponentRef<@X>"},
+    "ComponentRef ComponentFixture MatDialogRef": {"=instance =componentInstance": "A"},
     "HttpClient": {"get post put patch delete": "Observable<T>"},
     # The operators are no methods, but frameworks/streams.py reads them as such.
     "Observable Subject BehaviorSubject ReplaySubject": {
@@ -63,6 +76,12 @@ _VUE = {
     "defineProps": "T",
     "inject": "T/*X",
 }
+_NUXT = {
+    "$fetch": "Promise<T>",
+    "useFetch useLazyFetch": "AsyncData<T>",
+    "useAsyncData useLazyAsyncData": "AsyncData<T/?!Y/?!X>",
+    "useState": "Ref<T/!Y>",
+}
 # The functions of frameworks, by their modules. Those of the module `` need no import.
 FUNCTIONS = {
     "react React preact/hooks preact/compat": {
@@ -76,14 +95,28 @@ FUNCTIONS = {
     },
     "mobx-react mobx-react-lite": {"observer": "X"},
     "vue @vue/composition-api @nuxtjs/composition-api #imports": _VUE,
+    "@nuxtjs/composition-api": {"useContext": "NuxtContext", "useAsync": "Ref<T/?!X>"},
+    "#imports #app": _NUXT,
+    "swr": {"default": "UseQueryResult<T/?!Y>"},
     "mitt": {"default": "Emitter<T>"},
     "pinia": {"storeToRefs": "X"},
-    "": {**_VUE, "storeToRefs": "X", "$state $derived": "T/X"},
+    "@vueuse/core": {"useLocalStorage useSessionStorage useStorage": "Ref<T/Y>"},
+    "redux @reduxjs/toolkit": {"combineReducers": "X"},
+    "react-redux": {"useSelector": "!X"},
+    "react-hook-form @mantine/form vee-validate": {"useForm useFormContext": "UseFormReturn<T>"},
+    "axios": {"create": "AxiosInstance", **LIBRARY["AxiosInstance"]},
+    "lodash lodash-es": {"cloneDeep clone": "X"},
+    "": {**_VUE, **_NUXT, "storeToRefs structuredClone": "X", "$state $derived": "T/X"},
+    "@angular/core/testing": {
+        "TestBed.createComponent": "ComponentFixture<@X>",
+        "TestBed.inject": "@X",
+    },
     "@angular/core": {
         "inject": "T/*X/@X",
         "signal input model": "fn<T/X>",
         "input.required model.required": "fn<T>",
         "computed": "fn<T/!X>",
+        "output": "Subject<T>",
         "viewChild viewChild.required contentChild": "fn<T/@X>",
     },
     "@angular/core/rxjs-interop": {"toSignal": "fn<?X>"},

@@ -75,6 +75,9 @@ def called_name(call: Node | None) -> str:
         node = node.child(0)
     if node is None or node is call:
         return ""
+    if kind == "await_expression":
+        node = node.children[-1]
+        kind = node.type
     if kind == "member_expression":
         node = node.child_by_field_name("property") or node
     return (node.text or b"").decode() if kind == "import" or not node.child_count else ""

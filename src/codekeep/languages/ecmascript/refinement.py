@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from codekeep.extract.forms import child_of_type
 from codekeep.extract.reader import Reader, children
-from codekeep.extract.scopes import Draft, unknown
+from codekeep.extract.scopes import END, Draft, Local, unknown
+from codekeep.languages.ecmascript import jsdoc, prototypes
 from codekeep.languages.ecmascript.commonjs import note_exports_alias
 from codekeep.languages.ecmascript.frameworks import options, react
 from codekeep.model.facts import Bind, Op
@@ -33,10 +34,22 @@ def refine(reader: Reader, draft: Draft) -> None:
     elif node.type == "type_alias_declaration" and _is_mapped(draft.part("body")):
         draft.label, draft.type = Label.Type, reader.lazy_type(draft.part("body"))
     elif node.id in reader.defined:
-        draft.name = ""  # a named function that is already known by the variable that holds it
+        _give_name_to_itself(reader, draft)
     else:
         _refine_head(reader, draft, function)
-        _refine_place(reader, draft, function)
+        if owner := draft.label == Label.Method and prototypes.filled_by(reader, node):
+            prototypes.add_method(reader, draft, owner, node.start_byte)
+        else:
+            _refine_place(reader, draft, function)
+    if draft.doc and reader.spec.name == "javascript":
+        jsdoc.refine(reader, draft, draft.label == Label.Variable)
+
+
+def _give_name_to_itself(reader: Reader, draft: Draft) -> None:
+    """`{ next: function step() {...} }` is known by its key, and only inside as `step`."""
+    itself = partial(reader.emit, Op.SYMBOL, "", reader.defined[draft.node.id].index)
+    reader.add_local(draft.name, Local(0, END, itself, is_type=True))
+    draft.name = ""
 
 
 def _is_mapped(body: Node | None) -> bool:
@@ -100,6 +113,7 @@ def _bind_this(reader: Reader, draft: Draft) -> None:
         draft.this = partial(options.this_in, reader, holder)
     elif draft.name[:1].isupper():
         draft.this = lambda: reader.instance(reader.emit(Op.SYMBOL, "", draft.index))
+        prototypes.note_constructor(reader, draft)
     else:
         draft.this = unknown
 
@@ -128,9 +142,7 @@ def _refine_assigned(reader: Reader, draft: Draft, function: Node) -> None:
             name = function.child_by_field_name("name")
             draft.name = reader.text(name) if name else "default"
     elif path.removesuffix(".prototype").isidentifier() and path != "this" and holder:
-        owner = draft.owner_path = path.removesuffix(".prototype")
-        draft.owner = lambda: reader.instance(reader.name(owner, holder.start_byte))
-        draft.keeps_this = function.type == "arrow_function"
+        prototypes.add_method(reader, draft, path.removesuffix(".prototype"), holder.start_byte)
     else:
         draft.label = Label.Method if draft.label == Label.Function else draft.label
         draft.traits |= Trait.UNNAMED

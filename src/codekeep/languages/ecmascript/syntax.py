@@ -10,9 +10,16 @@ from codekeep.extract.forms import each, unquoted
 from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import Declare, Lazy
 from codekeep.extract.spec import Syntax
-from codekeep.languages.ecmascript import commonjs, narrowing, spaces
+from codekeep.languages.ecmascript import (
+    commonjs,
+    jsdoc,
+    narrowing,
+    prototypes,
+    spaces,
+    string_keys,
+)
 from codekeep.languages.ecmascript.expectations import expected
-from codekeep.languages.ecmascript.frameworks import react, stores, streams
+from codekeep.languages.ecmascript.frameworks import react, redux, stores, streams
 from codekeep.languages.ecmascript.imports import (
     add_export,
     add_import,
@@ -20,9 +27,14 @@ from codekeep.languages.ecmascript.imports import (
     loaded_module,
     mark_module,
 )
-from codekeep.languages.ecmascript.literals import FUNCTIONS, called_name, object_value
+from codekeep.languages.ecmascript.literals import (
+    FUNCTIONS,
+    arguments_of,
+    called_name,
+    object_value,
+)
 from codekeep.languages.ecmascript.refinement import refine
-from codekeep.languages.ecmascript.type_forms import TYPES, add_event_key, add_picked_keys
+from codekeep.languages.ecmascript.type_forms import TYPES
 from codekeep.model.facts import Op
 from codekeep.model.language import words
 from codekeep.model.vocabulary import Trait
@@ -35,7 +47,7 @@ _LEADING_TYPE_PARAMETERS = re.compile(rb"  <(?=[A-Z]\w*(?:>\(|,| extends| =)|\n)
 _ENDS_A_TYPE = re.compile(rb"(?:[\w\])}\"']|[^=]>)$(?<!return)")
 _LOOK_BACK = 4096
 # What some calls give, by the name that is called. A rule is told what the call would give else.
-_FRAMEWORK_CALLS = {**react.CALLS, **stores.CALLS, **streams.CALLS}
+_FRAMEWORK_CALLS = {**react.CALLS, **redux.CALLS, **stores.CALLS, **streams.CALLS}
 _LOADERS = ("require", "import")
 # Each property of what these return is a `Ref` to that of their argument.
 _MAKES_REFS = words("toRefs storeToRefs")
@@ -62,10 +74,29 @@ def _call(reader: Reader, node: Node) -> int:
     if name in _LOADERS and callee and callee.child_count < 2:
         module = loaded_module(reader, node)
         return reader.wrap(Op.BUILTIN, module, "Promise") if name == "import" else module
-    target = forms.applied(reader, reader.value(callee), node.child_by_field_name("type_arguments"))
+    given = node.child_by_field_name("type_arguments")
+    target = forms.applied(reader, reader.value(callee), given)
     result = forms.called(reader, target, node.child_by_field_name("arguments"))
-    rule = _FRAMEWORK_CALLS.get(name)
-    return (rule and rule(reader, node, result)) or result
+    if rule := _FRAMEWORK_CALLS.get(name):
+        result = rule(reader, node, result) or result
+    return reader.wrap(Op.UNWRAP, result) if given and _gives_awaited(reader, node) else result
+
+
+def _gives_awaited(reader: Reader, call: Node) -> bool:
+    """The grammar reads `await load<Cart>()` as `(await load)<Cart>()`.
+
+    To tell what one of its arguments is expected to be, the bare call is needed.
+    """
+    is_asked_about = any(each.id == reader.placeholder for each in arguments_of(call))
+    return call.children[0].type == "await_expression" and not is_asked_about
+
+
+def _await(reader: Reader, node: Node) -> int:
+    inner = reader.value(node.children[-1])
+    if reader.source.startswith(b"<", node.end_byte) and node.parent:
+        if node.parent.type == "call_expression":
+            return inner
+    return reader.wrap(Op.UNWRAP, inner)
 
 
 def _new(reader: Reader, node: Node) -> int:
@@ -149,6 +180,9 @@ _adds_field = forms.binds_field("object", "property", b"this")
 def _binds_field(reader: Reader, node: Node, value: Lazy, declare: Declare) -> None:
     """In TypeScript, `this.total = 0` declares nothing: a subclass sets an inherited member."""
     holder = reader.scope.frame.this
+    if holder is not None and not holder.label:
+        prototypes.add_field(reader, node, value)
+        return
     inherits = holder is not None and bool(holder.bases) and reader.spec.name != "javascript"
     if not inherits or _is_declared(reader, node):
         _adds_field(reader, node, value, declare)
@@ -163,6 +197,7 @@ def _is_declared(reader: Reader, member: Node) -> bool:
 
 def _finish(reader: Reader) -> None:
     commonjs.export_through_aliases(reader)
+    prototypes.add_bases(reader)
     mark_module(reader)
     react.add_props(reader)
     spaces.offer_symbols(reader)
@@ -179,13 +214,14 @@ _VALUES = {
     "array": forms.collection("Array"),
     "subscript_expression": _subscript,
     "sequence_expression": forms.through(-1),
-    "await_expression": forms.operation(Op.UNWRAP, 0),
+    "await_expression": _await,
     "assignment_expression": forms.through("right"),
     "ternary_expression": forms.either("consequence", "alternative"),
     "binary_expression": _binary,
     "as_expression": _cast,
     "type_assertion": lambda reader, node: sum(reader.types(node.child(0))[:1]),
-    **each("parenthesized_expression non_null_expression satisfies_expression", forms.through(0)),
+    **each("non_null_expression satisfies_expression", forms.through(0)),
+    "parenthesized_expression": jsdoc.parenthesized,
     **dict.fromkeys(FUNCTIONS, forms.closure),
     **each("class method_definition method_signature", forms.closure),
     **each("function_declaration class_declaration abstract_class_declaration", forms.closure),
@@ -216,10 +252,13 @@ SYNTAX = Syntax(
         "assignment_expression": commonjs.add_assignment,
         "switch_statement": narrowing.narrow_cases,
         "if_statement": narrowing.narrow_branch,
-        "arguments": add_event_key,
-        "generic_type": add_picked_keys,
+        "string": string_keys.add_argument,
+        "type_parameter": string_keys.note_bound,
+        "literal_type": string_keys.add_type_argument,
+        "generic_type": string_keys.add_picked,
         "ambient_declaration": spaces.note_global_block,
         "call_expression": add_require,
+        "comment": jsdoc.add_comment,
     },
     modifiers={
         "export": Trait.EXPORTED,
@@ -236,6 +275,7 @@ SYNTAX = Syntax(
     assignment_statement="expression_statement",
     prepare=_for_the_grammar,
     refine=refine,
+    parameter=jsdoc.parameter,
     finish=_finish,
 )
 

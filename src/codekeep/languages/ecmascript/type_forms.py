@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
 from codekeep.extract.forms import child_of_type, each, unquoted
 from codekeep.extract.reader import Reader, children
+from codekeep.languages.ecmascript.frameworks.stores import selector_hook
 from codekeep.languages.ecmascript.literals import merged, object_value
 from codekeep.languages.ecmascript.narrowing import tagged_union
 from codekeep.model.facts import Op
@@ -19,7 +20,15 @@ if TYPE_CHECKING:
 
 _SAME_AS_ARGUMENT = words(
     "Readonly Partial Required NonNullable Omit Pick Awaited Exclude Extract PropsWithChildren"
+    " Reactive UnwrapRef DeepReadonly"
 )
+# These are worked out from their one argument.
+_COMPUTED: dict[str, Callable[[Reader, int], int]] = {
+    "ComponentProps": lambda reader, component: reader.wrap(Op.CALLBACK, component, "0"),
+    "ReturnType": lambda reader, function: reader.wrap(Op.CALL, function),
+    "InstanceType": lambda reader, made: reader.instance(made),
+    "TypedUseSelectorHook": selector_hook,
+}
 # The type `keyof T`, whose argument is `T`.
 KEYS = "keyof"
 
@@ -29,10 +38,8 @@ def _generic_type(reader: Reader, node: Node) -> int:
     name = reader.text(base).removeprefix("React.") if base else ""
     if name in _SAME_AS_ARGUMENT and arguments:
         return arguments[0]
-    if name == "ComponentProps" and arguments:
-        return reader.wrap(Op.CALLBACK, arguments[0], "0")
-    if name == "ReturnType" and arguments:
-        return reader.wrap(Op.CALL, arguments[0])
+    if name in _COMPUTED and arguments:
+        return _COMPUTED[name](reader, arguments[0])
     return reader.instance(reader.type(base), *arguments)
 
 
@@ -76,7 +83,7 @@ def _object_type(reader: Reader, node: Node) -> int:
     return reader.emit(Op.BUILTIN, "Record", 0, reader.type(only.child_by_field_name("type")))
 
 
-def _alternatives(node: Node) -> list[Node]:
+def alternatives(node: Node) -> list[Node]:
     """The grammar nests `A | B | C` to the left."""
     found: list[Node] = []
     parts = children(node)
@@ -88,7 +95,7 @@ def _alternatives(node: Node) -> list[Node]:
 
 def _union(reader: Reader, node: Node) -> int:
     """Code that reads `error` of `{ value: T } | { error: E }` has checked which one it has."""
-    parts = _alternatives(node)
+    parts = alternatives(node)
     if sum(part.type == "object_type" for part in parts) > 1:
         return tagged_union(reader, parts)
     return reader.either(map(reader.type, parts))
@@ -96,7 +103,7 @@ def _union(reader: Reader, node: Node) -> int:
 
 def _intersection(reader: Reader, node: Node) -> int:
     """`Props & { title: string }` has the members of both. `Cart & T` is still a cart."""
-    parts = _alternatives(node)
+    parts = alternatives(node)
     types = [*map(reader.type, parts)]
     if any(part.type == "function_type" or _is_variable(reader, part) for part in parts):
         return reader.either(types)
@@ -113,23 +120,6 @@ def _lookup(reader: Reader, node: Node) -> int:
     if index.type == "literal_type":
         return reader.wrap(Op.MEMBER, whole, unquoted(reader.text(index)))
     return reader.wrap(Op.INDEX, whole)
-
-
-def add_event_key(reader: Reader, arguments: Node) -> None:
-    """`bus.emit("saved")` names a member of the `Events` in `Emitter<Events>` or `keyof Events`."""
-    event, call = children(arguments)[0], arguments.parent or arguments
-    emitter = reader.lazy((call.child(0) or call).child(0))
-    reader.add_key(event, reader.lazy_part(Op.ELEMENT, emitter))
-    reader.add_key(event, reader.lazy_part(Op.ELEMENT, partial(forms.as_argument, reader, event)))
-
-
-def add_picked_keys(reader: Reader, node: Node) -> None:
-    """`Pick<Cart, "total" | "items">` names two members."""
-    arguments = children(node.child_by_field_name("type_arguments"))
-    for keys in arguments[1:2]:
-        for key in _alternatives(keys) if keys.type == "union_type" else [keys]:
-            if key.type == "literal_type":
-                reader.add_key(key, reader.lazy_type(arguments[0]))
 
 
 TYPES = {

@@ -33,8 +33,8 @@
 (type_query [(identifier) (member_expression)] @use)
 (lookup_type . (_) @type (literal_type (string) @key))
 (generic_type name: (_) @_utility (#any-of? @_utility "Pick" "Omit")) @statement
-(call_expression function: (_ property: (_) @_method)
-  arguments: (_ . (string)) @statement (#any-of? @_method "emit" "on" "once" "off"))
+(type_parameter constraint: (_ (index_type_query))) @statement
+(call_expression type_arguments: (_ . (literal_type) @statement))
 (ambient_declaration "global") @statement
 
 [(import_statement "type") (export_statement "type")] @region.later

@@ -1,4 +1,4 @@
-"""The stores of Zustand and Pinia."""
+"""The stores of Zustand and Pinia, and the queries of TanStack."""
 
 from __future__ import annotations
 
@@ -31,8 +31,11 @@ _MIDDLEWARE = words("persist devtools immer subscribeWithSelector")
 
 
 def _zustand(reader: Reader, call: Node, result: int) -> int:
-    """`create(...)` gives a hook, which takes a selector. See `UseBoundStore` in library.py."""
-    state = _state(reader, call)
+    return selector_hook(reader, _state(reader, call))
+
+
+def selector_hook(reader: Reader, state: int) -> int:
+    """A hook that takes a selector of some state. See `UseBoundStore` in library.py."""
     selector = reader.emit(Op.BUILTIN, forms.FUNCTION, 0, state) if state else 0
     return state and reader.emit(Op.BUILTIN, "UseBoundStore", selector, state)
 
@@ -82,4 +85,19 @@ def _pinia(reader: Reader, call: Node, result: int) -> int:
     return 0
 
 
-CALLS = {**dict.fromkeys(_ZUSTAND, _zustand), "defineStore": _pinia}
+def _query(reader: Reader, call: Node, result: int) -> int:
+    """`useQuery({ queryFn: load })` holds what `load` gives, unless `select` changes that."""
+    settings = entries(next(iter(arguments_of(call)), None))
+    if "select" in settings or not mentions(reader, b"react-query"):
+        return 0
+    loaded = reader.wrap(Op.UNWRAP, reader.wrap(Op.CALL, reader.value(settings.get("queryFn"))))
+    return reader.wrap(
+        Op.BUILTIN, sum(type_arguments(reader, call)[:1]) or loaded, "UseQueryResult"
+    )
+
+
+CALLS = {
+    **dict.fromkeys(_ZUSTAND, _zustand),
+    **dict.fromkeys(("useQuery", "useSuspenseQuery"), _query),
+    "defineStore": _pinia,
+}

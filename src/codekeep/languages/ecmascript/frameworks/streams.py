@@ -1,16 +1,21 @@
-"""RxJS: `users.pipe(filter(f), map(g))` is read as `users.filter(f).map(g)`. See library.py."""
+"""RxJS and promises.
+
+`users.pipe(filter(f), map(g))` is read as `users.filter(f).map(g)`. See library.py.
+"""
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
-from codekeep.extract.reader import Reader
+from codekeep.extract.reader import Reader, children
 from codekeep.languages.ecmascript.literals import (
     arguments_of,
     call_around,
     called_name,
+    entries,
     mentions,
 )
 from codekeep.model.facts import Op
@@ -50,4 +55,30 @@ def operand_type(reader: Reader, operator: Node) -> int:
     return reader.wrap(Op.EXPECTED, call)
 
 
-CALLS = {"pipe": _pipe}
+def _all(holder: str, reader: Reader, call: Node, result: int) -> int:
+    """`Promise.all([cart, user])` and `forkJoin({ cart, user })` give what each part gives."""
+    given = next(iter(arguments_of(call)), None)
+    is_library = holder != "Promise" or reader.source.startswith(b"Promise", call.start_byte)
+    if given is None or not is_library:
+        return 0
+    if given.type == "object":
+        parts = {key: _outcome(reader, part) for key, part in entries(given).items()}
+        whole = forms.record(reader, parts)
+    elif given.type == "array":
+        items = [_outcome(reader, part) for part in children(given)[:_OPERATORS]]
+        whole = reader.emit(Op.BUILTIN, forms.TUPLE, *items)
+    else:
+        element = reader.wrap(Op.UNWRAP, reader.wrap(Op.ELEMENT, reader.value(given)))
+        whole = reader.wrap(Op.BUILTIN, element, "Array")
+    return reader.wrap(Op.BUILTIN, whole, holder)
+
+
+def _outcome(reader: Reader, part: Node) -> int:
+    return reader.wrap(Op.UNWRAP, reader.value(part))
+
+
+CALLS = {
+    "pipe": _pipe,
+    "all": partial(_all, "Promise"),
+    **dict.fromkeys(("forkJoin", "combineLatest"), partial(_all, "Observable")),
+}

@@ -36,7 +36,8 @@ _INLINE = re.compile(
     r"|\bclass\s++(?P<owner>[\w$]++)",
     re.DOTALL,
 )
-_ELEMENT = re.compile(r"\s*+([\w-]++)\s*+")
+# `app-row`, `[appTip]` or `button[appTip]`.
+_SELECTOR = re.compile(r"\s*+(?:([\w-]++)|[\w-]*+(\[[\w-]++\]))\s*+")
 
 
 def lift(host: str, path: str, source: bytes) -> Lifted:
@@ -135,8 +136,9 @@ class Classes(TemplateScope):
         if kind == "Pipe" and (node := strings.get("name")):
             found.append(_Handle(spaces.PIPES, unquoted(reader.text(node)), draft, node))
         if kind in ("Component", "Directive") and (node := strings.get("selector")):
-            tags = map(_ELEMENT.fullmatch, unquoted(reader.text(node)).split(","))
-            found += [_Handle(spaces.SELECTORS, tag[1], draft, node) for tag in tags if tag]
+            tags = map(_SELECTOR.fullmatch, unquoted(reader.text(node)).split(","))
+            names = [tag[1] or tag[2] for tag in tags if tag]
+            found += [_Handle(spaces.SELECTORS, name, draft, node) for name in names]
         if kind == "Component" and (node := strings.get(_TEMPLATE_URL)):
             url = unquoted(reader.text(node))
             path = source_paths.joined(source_paths.folder_of(reader.path), url)

@@ -4,9 +4,14 @@ import re
 from collections.abc import Iterator
 
 from codekeep.languages.untyped.lifted import Piece
+from codekeep.model.language import words
 
 NAME = r"[A-Za-z_$][\w$]*+"
 STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`(?:[^`\\]|\\.)*+`"""
+# The inputs in which tables and lists take their rows.
+ROWS = words("items rows data value dataSource")
+# The line, the name and the value.
+Prop = tuple[int, str, str]
 _PATH = re.compile(rf"\s*+{NAME}(?:[?!]?\.{NAME})*+\s*+")
 _PUNCTUATION = re.compile(rf"{STRING}|[()\[\]{{}},;]", re.DOTALL)
 
@@ -56,14 +61,18 @@ class ScriptWriter:
     def open_loop(self, line: int, pattern: str, items: str) -> str:
         return self.open_binding(line, pattern, f"({items})[0]")
 
+    def open_rows(self, line: int, rows: str) -> str:
+        """Inside a table or a list, `$row` is one of those that it was given."""
+        self.add(line, f";{{ const $row = ({rows})[0];")
+        return "}"
+
     def open_unknowns(self, line: int, parameters: str) -> str:
         """A block with locals whose values only the framework knows."""
         self.add(line, f";(({parameters}) => {{")
         return "});"
 
-    def render(self, line: int, component: str, props: list[tuple[int, str, str]]) -> None:
-        """`props` holds the line, the name and the value of each."""
-        self.add(line, f";{component}({{")
+    def render(self, line: int, component: str, props: list[Prop], before: str = "") -> None:
+        self.add(line, f";{before}{component}({{")
         for at, name, value in props:
             self.add(at, f'"{name}": ({value}),')
         self.add(line, "});")

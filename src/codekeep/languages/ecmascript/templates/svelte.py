@@ -11,7 +11,7 @@ from codekeep.extract.reader import Reader
 from codekeep.extract.scopes import Draft
 from codekeep.languages.ecmascript.templates.component import Component, as_function, macro_call
 from codekeep.languages.ecmascript.templates.markup import Markup, line, text
-from codekeep.languages.ecmascript.templates.output import is_path, separated
+from codekeep.languages.ecmascript.templates.output import Prop, is_path, separated
 from codekeep.languages.ecmascript.templates.template_names import rows
 from codekeep.languages.untyped.lifted import Lifted, joined
 from codekeep.model.facts import Op
@@ -72,7 +72,7 @@ class SvelteMarkup(Markup):
             for at, _, value in props:
                 self.output.expression(at, value)
 
-    def _attribute(self, attribute: Node) -> tuple[int, str, str] | None:
+    def _attribute(self, attribute: Node) -> Prop | None:
         """Gives a prop, such as `total={sum}` or `{total}`. Writes the code of anything else."""
         written = child_of_type(attribute, "attribute_name") or attribute
         braces = child_of_type(attribute, "expr_attribute_value")

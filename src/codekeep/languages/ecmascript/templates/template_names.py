@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # The code's names for the spaces in which tags and pipes are looked up.
 _SPACES = {"$component": spaces.COMPONENTS, "$selector": spaces.SELECTORS, "$pipe": spaces.PIPES}
-_GIVEN = ("$event", "$any")
+_GIVEN = ("$event", "$any", "$row", "$slot")
 
 
 def rows(pieces: Sequence[Piece]) -> int:

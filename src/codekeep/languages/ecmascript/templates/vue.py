@@ -68,6 +68,7 @@ class VueComponent(Component):
                 _add_member(reader, draft, entry, reader.lazy(entry.child_by_field_name("value")))
         if self.options:
             reader.notes(options.Declared)[self.options.id] = partial(self._fields, reader)
+        _expose(reader, draft, macro_call(reader, program, "defineExpose"))
         _register_components(reader, sections.get("components"))
         self._call_hooks(reader, sections)
 
@@ -126,7 +127,9 @@ class VueComponent(Component):
         self._import_by_tags(reader)
         super().finish(reader)
         if self.index:
-            spaces.file_in(spaces.COMPONENTS, reader.symbols[self.index])
+            symbol, slots = reader.symbols[self.index], reader.drafts[self.index - 1].values
+            symbol.type = merged(reader, [passed() for passed in slots])
+            spaces.file_in(spaces.COMPONENTS, symbol)
 
 
 def _exported_options(program: Node) -> Node | None:
@@ -171,6 +174,12 @@ def _prop_type(reader: Reader, maker: Node) -> int:
 def _add_member(reader: Reader, component: Draft, entry: Node, value: Lazy) -> None:
     if (name := key_of(entry)).replace("$", "_").isidentifier():
         reader.add_field(component, name, value, entry.child_by_field_name("key") or entry, entry)
+
+
+def _expose(reader: Reader, component: Draft, call: Node | None) -> None:
+    """After `defineExpose({ open })`, a parent's reference to the component has `open`."""
+    for name, value in entries(next(iter(arguments_of(call)), None) if call else None).items():
+        reader.add_field(component, name, reader.lazy(value))
 
 
 def _register_components(reader: Reader, registered: Node | None) -> None:

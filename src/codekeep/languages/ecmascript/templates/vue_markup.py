@@ -8,13 +8,15 @@ from tree_sitter import Node
 from codekeep.extract.forms import child_of_type
 from codekeep.languages.ecmascript.spaces import pascal_case
 from codekeep.languages.ecmascript.templates.markup import Markup, line, text
-from codekeep.languages.ecmascript.templates.output import is_path, separated
+from codekeep.languages.ecmascript.templates.output import ROWS, Prop, is_path, separated
 
 _LOOP = re.compile(r"\s*+(.+?)\s(?:in|of)\s(.*)", re.DOTALL)
 _PROP = re.compile(r"(:|v-bind:|v-model:|)((?!v-)[a-zA-Z][\w-]*+)(?:\.[\w.]*)?")
 _COMPONENT = re.compile(r"[A-Z][\w.-]*|[a-z]\w*-[\w-]+")
 _STATEMENTS = re.compile(r";|^\s*(?:return|if)\b")
 _SLOTS = ("#", "v-slot", "slot-scope")
+_SLOT_PROPS = "({ ...$slot, ...{ item: $row, row: $row, data: $row } })"
+_TYPED_PATTERN = re.compile(r"^\s*+\w++\s*+:|\}\s*+[:=]|,[^}]*$")
 
 
 class Attribute(NamedTuple):
@@ -27,6 +29,20 @@ def _attribute(node: Node) -> Attribute:
     quoted = child_of_type(node, "quoted_attribute_value") or node
     value = child_of_type(quoted, "attribute_value")
     return Attribute(text(node).partition("=")[0].strip(), text(value), line(value or node))
+
+
+def _attributes(tag: Node) -> list[Attribute]:
+    return [_attribute(each) for each in tag.children if each.type.endswith("attribute")]
+
+
+def _takes_slot_props(attribute: Attribute) -> bool:
+    return bool(attribute.value.strip()) and attribute.name.startswith(_SLOTS)
+
+
+def _fills_slots(element: Node) -> bool:
+    """With `v-slot` on itself, or with a `<template>` right inside it."""
+    inside = element.named_children
+    return any(each.type == "template_element" for each in inside) or "v-slot" in text(inside[0])
 
 
 def camel_case(name: str) -> str:
@@ -57,7 +73,7 @@ class VueMarkup(Markup):
 
     def _element(self, node: Node) -> str:
         tag = child_of_type(node, "start_tag", "self_closing_tag")
-        return self._tag(tag) if tag else ""
+        return self._tag(tag, _fills_slots(node)) if tag else ""
 
     def _unclosed(self, node: Node) -> None:
         """In a half-written template, tags may belong to no element."""
@@ -65,19 +81,34 @@ class VueMarkup(Markup):
             if tag.type in ("start_tag", "self_closing_tag"):
                 self.output.add(line(tag), self._tag(tag))
 
-    def _tag(self, tag: Node) -> str:
-        attributes = [_attribute(each) for each in tag.children if each.type.endswith("attribute")]
+    def _tag(self, tag: Node, fills_slots: bool = False) -> str:
+        attributes = _attributes(tag)
         closing = "".join(self._loop(each) for each in attributes if each.name == "v-for")
         props = [prop for each in attributes if (prop := self._prop_or_directive(each))]
-        if callee := _callee(text(child_of_type(tag, "tag_name"))):
-            self.output.render(line(tag), callee, props)
+        name = text(child_of_type(tag, "tag_name"))
+        if callee := _callee(name):
+            closing = self._component(tag, callee, props, fills_slots) + closing
+        elif name == "slot" and any(key != "name" for _, key, _ in props):
+            self.output.render(line(tag), "", props, "return ")
         else:
             for at, _, value in props:
                 self.output.expression(at, value)
-        for each in attributes:
-            if each.value and each.name.startswith(_SLOTS):
-                closing = self.output.open_unknowns(each.line, each.value) + closing
+        for each in filter(_takes_slot_props, attributes):
+            closing = self._slot(each) + closing
         return closing
+
+    def _component(self, tag: Node, callee: str, props: list[Prop], fills_slots: bool) -> str:
+        """A component returns what its own `<slot :total="sum">` passes."""
+        lists = [(at, value) for at, key, value in props if key in ROWS and value != "0"]
+        closing = self.output.open_rows(*lists[0]) if lists and tag.type == "start_tag" else ""
+        self.output.render(line(tag), callee, props, "{ const $slot = " * fills_slots)
+        return closing + "}" * fills_slots
+
+    def _slot(self, attribute: Attribute) -> str:
+        """`#default="{ total }"`. A library's table passes one of its rows, under some name."""
+        if _TYPED_PATTERN.search(attribute.value):
+            return self.output.open_unknowns(attribute.line, attribute.value)
+        return self.output.open_binding(attribute.line, attribute.value, _SLOT_PROPS)
 
     def _loop(self, attribute: Attribute) -> str:
         """`v-for="(row, index) in rows"`"""
@@ -89,7 +120,7 @@ class VueMarkup(Markup):
         closing = self.output.open_loop(at, item, loop[2])
         return self.output.open_unknowns(at, ",".join(counters)) + closing if counters else closing
 
-    def _prop_or_directive(self, attribute: Attribute) -> tuple[int, str, str] | None:
+    def _prop_or_directive(self, attribute: Attribute) -> Prop | None:
         """Gives a prop, as `:unit-price="price"` is, and writes the code of anything else."""
         name, value, at = attribute
         prop = _PROP.fullmatch(name)
