@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
@@ -47,7 +48,12 @@ _LEADING_TYPE_PARAMETERS = re.compile(rb"  <(?=[A-Z]\w*(?:>\(|,| extends| =)|\n)
 _ENDS_A_TYPE = re.compile(rb"(?:[\w\])}\"']|[^=]>)$(?<!return)")
 _LOOK_BACK = 4096
 # What some calls give, by the name that is called. A rule is told what the call would give else.
-_FRAMEWORK_CALLS = {**react.CALLS, **redux.CALLS, **stores.CALLS, **streams.CALLS}
+_FRAMEWORK_CALLS: dict[str, Callable[[Reader, Node, int], int]] = {
+    **react.CALLS,
+    **redux.CALLS,
+    **stores.CALLS,
+    **streams.CALLS,
+}
 _LOADERS = ("require", "import")
 # Each property of what these return is a `Ref` to that of their argument.
 _MAKES_REFS = words("toRefs storeToRefs")
