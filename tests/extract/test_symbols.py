@@ -80,6 +80,7 @@ def test_an_overload_keeps_its_id_when_another_is_added_above():
             (1, 8),
             "def f(a, b)",
         ),
+        ("a.py", 'def f():  #why\n    #\n    # "a"\n    """Adds up."""\n', (1, 4), "def f()"),
         ("a.rs", "/// Adds up.\n#[inline]\npub fn f(a: u8) {\n}\n", (2, 4), "pub fn f(a: u8)"),
         ("a.go", "package p\n\n// Adds up.\nfunc f(a int) {\n}\n", (4, 5), "func f(a int)"),
         ("a.ts", "/**\n * Adds up.\n */\nexport function f(a) {\n}\n", (4, 5), "function f(a)"),

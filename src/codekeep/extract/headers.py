@@ -57,7 +57,7 @@ def head_of(source: bytes, draft: Draft) -> str:
     start, end = (captures["extent"][0] if "extent" in captures else draft.node).byte_range
     body = captures["body"][0].start_byte if "body" in captures else None
     if body is not None and body > start:
-        end = body
+        end = _before_comments(captures["body"][0]) if source.find(b"#", start, body) > 0 else body
     text = source[start : min(end, start + 4 * SIGNATURE_LENGTH)].decode(errors="ignore")
     if body is None and draft.label not in _CALLABLE:
         text = text.partition("\n")[0]
@@ -67,6 +67,13 @@ def head_of(source: bytes, draft: Draft) -> str:
         text = _LINE_COMMENT.sub("", text)
         text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
     return text
+
+
+def _before_comments(body: Node) -> int:
+    """Where a body has no bracket, the comments that open it stand before it in the tree."""
+    while (above := body.prev_sibling) is not None and above.is_extra:
+        body = above
+    return body.start_byte
 
 
 def signature(head: str) -> str:

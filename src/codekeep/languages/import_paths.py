@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from codekeep.link.rules import Files
+from codekeep.link.rules import Files, Rules
 from codekeep.model.source_paths import folder_of, joined, nearest
 
 
@@ -24,3 +24,10 @@ def may_be_on_search_path(files: Files, importer: str, module: str) -> bool:
     """A search path that is set when the program starts may lead `shop.cart` to `shop/cart.py`."""
     slashed = module.replace(".", "/")
     return "/" in slashed and bool(files.ending(slashed + posixpath.splitext(importer)[1]))
+
+
+class SearchPathRules(Rules):
+    """For a language whose imports are sought along a search path."""
+
+    def is_outside_module(self, files: Files, importer: str, module: str) -> bool:
+        return not module.startswith(".") and not may_be_on_search_path(files, importer, module)

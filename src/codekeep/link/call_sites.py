@@ -152,6 +152,9 @@ class CallSites:
         op, name, _ = self.unit.expressions[callee]
         if op not in _NAMES and op != Op.FIRST:
             return []
+        if likely := self.unit.rules.likely_target(self.evaluation, callee):
+            edge = Resolved(_CALLS, likely.id, Resolution.IMPORT_SUFFIX.value)
+            return [*self._with_field([edge], likely, callee), Unresolved(name, True)]
         receiver = self._receiver(callee)
         guess = self.cascade.guess(name, receiver)
         if guess is None:

@@ -16,6 +16,7 @@ from codekeep.model.language import Language
 
 if TYPE_CHECKING:
     from codekeep.link.arguments import Arguments
+    from codekeep.link.evaluation import Evaluation
     from codekeep.link.field_lookup import Access
     from codekeep.link.hierarchy import Relation
     from codekeep.link.resolver import Resolver
@@ -233,6 +234,10 @@ class CallRules:
     ) -> Value:
         """What a call means of all that its name does, from the nearest place outward."""
         return nearest
+
+    def likely_target(self, evaluation: Evaluation, callee: int) -> Entity | None:
+        """What the language's customs say that a call means, where scopes and types do not."""
+        return None
 
     def conversion_cost(self, rank: int) -> int:
         """`rank` is the target's place in a list of `conversions`."""

@@ -158,6 +158,11 @@ class Unit:
         """`SymbolTable.calls_of` records the key."""
         return calls_by_name(self.facts)
 
+    @cached_property
+    def spelled_names(self) -> set[str]:
+        """Those in this file's own expressions, which need no key."""
+        return {text for _, text, _ in self.expressions}
+
     def imported_modules(self) -> Iterator[str]:
         """As the imports spell them. See `includes.py` for why this needs no key."""
         for kind, expression, _, _ in self.facts.sites:

@@ -53,6 +53,14 @@
 [(unset_statement (member_access_expression) @use.write) (list_literal (member_access_expression) @use.write)]
 (object_creation_expression (arguments (argument name: (_)) @statement))
 
+; Eloquent is told which relations to load.
+(member_call_expression object: (_) @value name: (name) @_word arguments: (arguments (argument [
+  (string (string_content) @key) (array_creation_expression (array_element_initializer . (string (string_content) @key)))]))
+  (#match? @_word "^((with|load)(Count|Missing|Exists)?|(orW|w)here(Has|DoesntHave|Relation))$"))
+(scoped_call_expression scope: (name) @type name: (name) @_word arguments: (arguments (argument [
+  (string (string_content) @key) (array_creation_expression (array_element_initializer . (string (string_content) @key)))]))
+  (#match? @_word "^(with(Count|Exists)?|where(Has|DoesntHave|Relation))$"))
+
 ; A test double is told a method's name.
 (member_call_expression object: (_) @value name: (name) @_word
   arguments: (arguments . (argument [(string (string_content) @key) (encapsed_string . (string_content) @key .)]))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from codekeep.languages.import_paths import by_path, may_be_on_search_path
+from codekeep.languages.import_paths import SearchPathRules, by_path
 from codekeep.languages.php import LANGUAGE
-from codekeep.languages.php.laravel.made_members import made_member, with_its_method
+from codekeep.languages.php.laravel.made_members import made_member, relation_named, with_its_method
 from codekeep.languages.php.library import ENUM, LIBRARY
-from codekeep.link.rules import Files, Rules
+from codekeep.link.rules import Files
 from codekeep.link.values import (
     OUTSIDE,
     Candidates,
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _KNOWN_GLOBALS = words("app App Mockery")
 
 
-class PhpRules(Rules):
+class PhpRules(SearchPathRules):
     closed = True
     separate_methods = True
     passes_arguments = True
@@ -55,9 +55,6 @@ class PhpRules(Rules):
     def find_module(self, files: Files, importer: str, module: str) -> list[str]:
         return by_path(files, importer, module)
 
-    def is_outside_module(self, files: Files, importer: str, module: str) -> bool:
-        return not module.startswith(".") and not may_be_on_search_path(files, importer, module)
-
     def supplied(
         self, resolver: Resolver, unit: Unit, holder: Value, name: str, found: Value
     ) -> Value:
@@ -77,7 +74,10 @@ class PhpRules(Rules):
         if type(literal) is not Instance:
             return None
         if not name.endswith(":"):
-            return made_member(resolver, unit, literal, name)  # `Post::shouldReceive('ship')`
+            # `Post::shouldReceive('ship')`
+            return relation_named(resolver, literal, name) or made_member(
+                resolver, unit, literal, name
+            )
         found = resolver.members.declared(literal, "$" + name[:-1], VALUE)
         return found if found and found.entities[0].flags & Trait.PARAMETER else None
 

@@ -1,12 +1,18 @@
 """What Django's metaclasses make: a model's manager, and querysets of a project's own class."""
 
 from codekeep.link.resolver import Resolver
-from codekeep.link.values import Candidates, Instance, LibraryMember, Type, Value, class_of
-from codekeep.link.wanted import TYPE
+from codekeep.link.values import Candidates, Instance, LibraryMember, Type, Value, class_of, item
+from codekeep.link.wanted import TYPE, VALUE
 from codekeep.model.language import words
 
 CHAINED = """all filter exclude order_by distinct annotate alias select_related prefetch_related
     only defer none using reverse select_for_update union"""
+# The methods whose keywords are a model's fields. SQLAlchemy's are `filter_by` and `values`.
+READING_KEYS = "filter exclude get aget filter_by"
+WRITING_KEYS = "create acreate update aupdate get_or_create update_or_create values"
+# Ends such a keyword, so that it is never taken for a member of the receiver itself.
+COLUMN_KEY = "="
+_ROWS = words("QuerySet Manager Select Query")
 _MANAGERS = words("objects _default_manager _base_manager")
 _KEEP_THEIR_CLASS = words(CHAINED + " as_manager")
 NAMES = _MANAGERS | _KEEP_THEIR_CLASS
@@ -25,6 +31,19 @@ def made_up(resolver: Resolver, holder: Value, name: str) -> Value:
     return (
         LibraryMember("S", instance) if any(each.type == "QuerySet" for each in lineage) else None
     )
+
+
+def field_of_rows(resolver: Resolver, rows: Value, key: str) -> Candidates | None:
+    """`owner` and `owner_id` are both `Order.owner` in `Order.objects.filter(owner_id=1)`."""
+    if type(rows) is not Instance or not key.endswith(COLUMN_KEY):
+        return None
+    views = (view for view in resolver.members.lineage(rows) if view.type in _ROWS)
+    model = next((item(view.arguments, 0) for view in views), None)
+    if type(model) is not Instance:
+        return None
+    name = key.removesuffix(COLUMN_KEY)
+    declared = resolver.members.declared
+    return declared(model, name, VALUE) or declared(model, name.removesuffix("_id"), VALUE)
 
 
 def _manager(resolver: Resolver, model: Instance, lineage: list[Instance]) -> Value:

@@ -21,7 +21,7 @@ LIBRARY = {
         "get_object_or_404 ForeignKey OneToOneField": "@X",
         "get_list_or_404": "list<@X>",
         "ManyToManyField": "QuerySet<@X>",
-        "select": "Select<@X>",
+        "select update insert": "Select<@X>",
         "str repr int len float bool bytes open": "str",
     },
     _SEQUENCES: {"pop popleft": "A", "copy": "S"},
@@ -52,6 +52,7 @@ LIBRARY = {
     },
     "Select Query Result ScalarResult": {
         "where filter filter_by join outerjoin order_by options limit offset scalars unique": "S",
+        "values": "S",
         "first one one_or_none get scalar scalar_one scalar_one_or_none *": "A",
         "all": "list<A>",
     },

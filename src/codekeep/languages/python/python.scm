@@ -33,7 +33,7 @@
 (return_statement (_) @return)
 (yield (_) @return)
 
-[(import_statement) (import_from_statement) (global_statement) (nonlocal_statement)] @statement
+[(module) (import_statement) (import_from_statement) (global_statement) (nonlocal_statement)] @statement
 (assert_statement . (call function: (identifier) @_test (#eq? @_test "isinstance"))) @statement
 (if_statement condition: [(call) (not_operator) (boolean_operator)]) @statement
 (module (if_statement condition: [(comparison_operator) (identifier) (attribute) (parenthesized_expression)]) @statement)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from types import MappingProxyType
 
-from codekeep.languages.import_paths import may_be_on_search_path
+from codekeep.languages.import_paths import SearchPathRules
 from codekeep.languages.python import LANGUAGE, django_models
 from codekeep.languages.python.library import BUILTINS, LIBRARY
 from codekeep.languages.python.modules import find_module
 from codekeep.link.resolver import Resolver
-from codekeep.link.rules import Files, Rules
+from codekeep.link.rules import Files
 from codekeep.link.units import Unit
 from codekeep.link.values import (
     Candidates,
@@ -25,7 +25,7 @@ from codekeep.model.source_paths import folders_above, joined
 from codekeep.model.vocabulary import Label, Trait
 
 
-class PythonRules(Rules):
+class PythonRules(SearchPathRules):
     closed = True
     dynamic = True
     duck_typed = True
@@ -46,9 +46,6 @@ class PythonRules(Rules):
 
     def find_module(self, files: Files, importer: str, module: str) -> list[str]:
         return find_module(files, importer, module)
-
-    def is_outside_module(self, files: Files, importer: str, module: str) -> bool:
-        return not module.startswith(".") and not may_be_on_search_path(files, importer, module)
 
     def submodule(self, resolver: Resolver, module: Unit, name: str) -> Value:
         """`from shop import cart` finds `shop/cart.py`, whatever `shop/__init__.py` says."""
@@ -83,6 +80,9 @@ class PythonRules(Rules):
         if name in django_models.NAMES and type(found) is not Candidates:
             return django_models.made_up(resolver, holder, name) or found
         return found
+
+    def other_key(self, resolver: Resolver, unit: Unit, literal: Value, name: str) -> Value:
+        return django_models.field_of_rows(resolver, literal, name)
 
     def unpacked(self, resolver: Resolver, unit: Unit, value: Value, position: int) -> Value:
         """`x, y = point` takes the fields of a `NamedTuple` in their order."""

@@ -12,6 +12,7 @@ from codekeep.extract.headers import summary
 from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import END, Draft, Lazy, Local
 from codekeep.extract.spec import Syntax
+from codekeep.languages.python import quoted_names
 from codekeep.languages.python.annotations import annotation
 from codekeep.languages.python.call_forms import call
 from codekeep.model.facts import Bind, Op, Passed, Region, Runs
@@ -24,6 +25,7 @@ _ALIASED = re.compile(rb"(?:\w+\.)?(?:[A-Z]\w*|list|dict|set|tuple|type)\[|[A-Z]
 _GUARD = re.compile(
     r"(?:.* and )?\(?(?:(?P<types>(?:\w+\.)?TYPE_CHECKING\b)|(?:__name__|.__main__.) *(?:==|in))"
 )
+_ONLY_DESCRIBES = re.compile(r"(?:(?:t|te|tp|_?typing\w*)\.)?(?:Generic|Protocol)")
 _GUARD_LENGTH = 200
 _MAY_NARROW = ("call", "not_operator", "boolean_operator")
 _EXITS = ("return_statement", "raise_statement", "continue_statement", "break_statement")
@@ -168,13 +170,13 @@ def _read_base(reader: Reader, draft: Draft, base: Node) -> None:
     variables = [
         a for a in re.findall(r"\w+", arguments) if re.fullmatch(r"_?\w?T\w?|\w+T|T_\w+|[A-Z]", a)
     ]
-    if name.endswith(("Generic", "Protocol")):
+    if _ONLY_DESCRIBES.fullmatch(name):
         draft.generics = re.findall(r"\w+", arguments)
         draft.label = Label.Interface if name.endswith("Protocol") else draft.label
         draft.bases.pop()
     elif name in ("object", "ABC", "abc.ABC"):
         draft.bases.pop()
-    elif name.endswith(("Enum", "Flag")):
+    elif name.endswith("Enum") or name.removeprefix("enum.") in ("Flag", "IntFlag"):
         draft.label = Label.Enum
     draft.generics = draft.generics or variables
 
@@ -193,9 +195,11 @@ def _read_fixture_marks(reader: Reader, draft: Draft, decorators: bytes) -> None
 
 def _refine_variable(reader: Reader, draft: Draft) -> None:
     value = draft.part("value")
-    if value is None or draft.scope.frame.holder:
+    if value is None:
         return
-    if draft.name == "__all__":
+    if draft.scope.frame.holder:
+        quoted_names.note_member_list(reader, draft, value)
+    elif draft.name == "__all__":
         for entry in children(value):
             if entry.type == "string":
                 name = reader.emit(Op.NAME, forms.unquoted(reader.text(entry)), 0)
@@ -260,6 +264,7 @@ SYNTAX = Syntax(
     statements={
         **dict.fromkeys(("import_statement", "import_from_statement"), _import),
         **dict.fromkeys(("assert_statement", "elif_clause"), _narrow),
+        "module": quoted_names.note_module,
         "if_statement": _condition,
         **dict.fromkeys(("keyword_separator", "positional_separator"), _separator),
         **dict.fromkeys(("global_statement", "nonlocal_statement"), _borrow),
@@ -282,4 +287,5 @@ SYNTAX = Syntax(
     assignment_statement="expression_statement",
     refine=_refine,
     parameter=_parameter,
+    finish=quoted_names.add_references,
 )

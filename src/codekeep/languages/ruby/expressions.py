@@ -22,6 +22,10 @@ _ARGUMENTS = 8
 _AROUND_A_SYMBOL = ("array", "symbol_array", "pair", "argument_list")
 
 
+class _Hosts(dict[Draft, tuple[int, int]]):
+    """For each block, the object that it surely runs in and the one that it may."""
+
+
 def part(node: Node | None, name: str) -> Node | None:
     return node.child_by_field_name(name) if node else None
 
@@ -57,7 +61,7 @@ def constant(reader: Reader, node: Node) -> int:
     return reader.emit(Op.MEMBER, reader.text(children(node)[-1]), holder)
 
 
-def _method_at(reader: Reader, position: int) -> tuple[Draft | None, bool]:
+def method_at(reader: Reader, position: int) -> tuple[Draft | None, bool]:
     """The method that code is written in, and whether it is in a block there."""
     frame: Frame | None = reader.frame_at(position)
     in_block = False
@@ -70,7 +74,7 @@ def _method_at(reader: Reader, position: int) -> tuple[Draft | None, bool]:
 
 def self_at(reader: Reader, node: Node, op: int = 0) -> int:
     """In a class's own body a block is taken to run in an instance, as most such blocks do."""
-    method, in_block = _method_at(reader, node.start_byte)
+    method, in_block = method_at(reader, node.start_byte)
     this = reader.this(node.start_byte)
     this = reader.wrap(op, this) if op else this
     is_class = method.traits & Trait.STATIC if method else not in_block
@@ -82,7 +86,7 @@ def _constructor(reader: Reader, cls: int) -> int:
 
 
 def _super(reader: Reader, node: Node) -> int:
-    method = _method_at(reader, node.start_byte)[0]
+    method = method_at(reader, node.start_byte)[0]
     if method and method.name == "new":
         return reader.class_of(reader.this(node.start_byte))
     return reader.wrap(Op.METHOD, self_at(reader, node, Op.SUPER), method.name) if method else 0
@@ -97,10 +101,38 @@ def _implicit(reader: Reader, node: Node) -> int:
     if node.type == "super":
         return _super(reader, node)
     this = self_at(reader, node)
-    if text == "new" and this:
+    if text == "new" and this and not _is_in_instance_method(reader, start):
         return _constructor(reader, reader.class_of(reader.this(start)))
-    on_self = reader.emit(Op.METHOD, text, this)
-    return reader.first(text, [on_self, reader.emit(Op.FUNCTION_NAME, text, 0)])
+    places = [reader.emit(Op.METHOD, text, each) for each in _selves(reader, start, this)]
+    if text[0].isupper():  # a view library gives each component a method of its name
+        return reader.first(text, [*places, reader.name(text, start)])
+    return reader.first(text, [*places, reader.emit(Op.FUNCTION_NAME, text, 0)])
+
+
+def _is_in_instance_method(reader: Reader, position: int) -> bool:
+    method = method_at(reader, position)[0]
+    return method is not None and not method.traits & (Trait.STATIC | Trait.CLASS_BOUND)
+
+
+def _selves(reader: Reader, position: int, this: int) -> list[int]:
+    """`app.instance_eval { load }` runs in `app`. So may the block of `Builder.new { use x }`."""
+    block = reader.frame_at(position).draft
+    if block is None or block.label:
+        return [this]
+    hosts = reader.notes(_Hosts)
+    if block not in hosts:
+        hosts[block] = (0, 0)  # its call's receiver may be read from inside it
+        hosts[block] = _host(reader, block.node.parent)
+    sure, possible = hosts[block]
+    return [*filter(None, [sure]), this, *filter(None, [possible])]
+
+
+def _host(reader: Reader, call: Node | None) -> tuple[int, int]:
+    receiver, word = part(call, "receiver"), word_of(reader, call)
+    if receiver is not None and word in ("instance_eval", "instance_exec"):
+        return reader.value(receiver), 0
+    is_made = receiver is not None and receiver.type in CONSTANTS and word == "new"
+    return 0, reader.type(receiver) if is_made else 0
 
 
 def _variable(reader: Reader, node: Node) -> Local | None:
@@ -118,7 +150,7 @@ def _call(reader: Reader, node: Node) -> int:
     receiver, method = part(node, "receiver"), part(node, "method")
     if method is None:
         return 0
-    name, holder = reader.text(method), reader.value(receiver)
+    name, holder = reader.text(method), _receiver(reader, receiver)
     if receiver is None:
         callee = _implicit(reader, method)
     elif name == "class":
@@ -132,6 +164,22 @@ def _call(reader: Reader, node: Node) -> int:
     else:
         callee = reader.emit(Op.METHOD, name, holder)
     return callee and reader.emit(Op.CALL, "", callee, *map(reader.value, _given(node)))
+
+
+def _receiver(reader: Reader, node: Node | None) -> int:
+    """A local keeps its name here, which may be all that tells of its type."""
+    value = reader.value(node)
+    is_local = node is not None and node.type == "identifier" and _variable(reader, node)
+    return reader.emit(Op.TAKEN, reader.text(node), value) if node and is_local else value
+
+
+def _index(reader: Reader, node: Node) -> int:
+    """`Task[name]` calls the class's own `[]`."""
+    whole = part(node, "object")
+    value = reader.value(whole)
+    if whole is None or whole.type not in CONSTANTS or reader.text(whole).isupper():
+        return reader.wrap(Op.INDEX, value)
+    return reader.wrap(Op.CALL, reader.wrap(Op.METHOD, value, "[]"))
 
 
 def _given(call: Node) -> list[Node]:
@@ -203,7 +251,7 @@ VALUES = {
     "call": _call,
     "pair": _keyword,
     "simple_symbol": forms.literal("Symbol"),
-    "element_reference": forms.operation(Op.INDEX, "object"),
+    "element_reference": _index,
     "assignment": forms.through("right"),
     "operator_assignment": forms.either("left", "right"),
     "binary": _binary,

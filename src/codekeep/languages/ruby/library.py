@@ -18,6 +18,7 @@ ANCESTORS = {
     "ActionMailer::TestCase": _RAILS_TEST,
     "ActionView::TestCase": _RAILS_TEST,
     "ActiveJob::TestCase": _RAILS_TEST,
+    "ActionController::Base": "ActionController::ConditionalGet ActionController::Rendering",
     "ActionMailer::Base": "",
     "ActiveRecord::Base": "",
 }

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from codekeep.languages.import_paths import may_be_on_search_path
+from codekeep.languages.import_paths import SearchPathRules
 from codekeep.languages.ruby import LANGUAGE
 from codekeep.languages.ruby.constant_lookup import instance_named
 from codekeep.languages.ruby.library import ANCESTORS, LIBRARY
+from codekeep.languages.ruby.likely_methods import likely_method
 from codekeep.languages.ruby.modules import find_module
 from codekeep.languages.ruby.rails.made_members import made_member
 from codekeep.languages.ruby.rails.views import seen_by_view
 from codekeep.link.field_lookup import Access
-from codekeep.link.rules import Files, Rules
+from codekeep.link.rules import Files
 from codekeep.link.values import Candidates, Instance, Value, class_of, outside_type
 from codekeep.link.wanted import ON_INSTANCE, TYPE
 from codekeep.model.facts import Op
@@ -20,6 +22,7 @@ from codekeep.model.language import words
 from codekeep.model.vocabulary import Trait
 
 if TYPE_CHECKING:
+    from codekeep.link.evaluation import Evaluation
     from codekeep.link.resolver import Resolver
     from codekeep.link.units import Entity, Unit
 
@@ -27,7 +30,7 @@ if TYPE_CHECKING:
 _CORE = words("Array Hash Integer Proc Regexp String Symbol")
 
 
-class RubyRules(Rules):
+class RubyRules(SearchPathRules):
     closed = True
     separate_methods = True
     passes_arguments = True
@@ -41,13 +44,11 @@ class RubyRules(Rules):
             public puts raise require require_relative sleep warn after allow before context
             describe eq expect is_expected it let receive subject"""
     )
+    protocols = MappingProxyType({"[]": "[]"})
     library = LIBRARY
 
     def find_module(self, files: Files, importer: str, module: str) -> list[str]:
         return find_module(files, importer, module)
-
-    def is_outside_module(self, files: Files, importer: str, module: str) -> bool:
-        return not module.startswith(".") and not may_be_on_search_path(files, importer, module)
 
     def undeclared(self, resolver: Resolver, unit: Unit, scope: int, name: str, want: int) -> Value:
         found = None if want == TYPE or name[:1].isupper() else seen_by_view(resolver, unit, name)
@@ -74,6 +75,9 @@ class RubyRules(Rules):
             return found
         made = made_member(resolver, unit, holder, name)
         return made or _added_to_core(resolver, unit, holder, name) or found
+
+    def likely_target(self, evaluation: Evaluation, callee: int) -> Entity | None:
+        return likely_method(evaluation, callee)
 
     def accessed(self, resolver: Resolver, method: Entity, called_as: str) -> Access | None:
         """With `attr_accessor :total`, `cart.total = 0` writes `@total`.

@@ -29,8 +29,10 @@
   (#set! traits "test unnamed")) @define.function
 (assignment left: (constant) @name right: (_) @value) @define.variable
 
-; What a concern's blocks define belongs to the module.
-(call method: (_) @_word block: (_) @lambda (#not-match? @_word "^(included|prepended|class_methods)$"))
+; What a concern's blocks define belongs to the module, as does a `def` that opens any bare block.
+(call !receiver method: (_) @_word block: (_) @lambda (#not-match? @_word "^(included|prepended|class_methods)$")
+  (#not-match? @lambda "^do\\s+(#[^\\n]*\\s+)*def "))
+(call receiver: (_) block: (_) @lambda)
 (lambda body: (_) @lambda)
 (lambda) @scope
 
@@ -45,6 +47,7 @@
 (in_clause pattern: (identifier) @name) @local
 [(array_pattern (identifier) @name @local) (as_pattern name: (identifier) @name @local)
  (keyword_pattern key: (hash_key_symbol) @name @local !value) (keyword_pattern value: (identifier) @name @local)]
+(yield (argument_list)) @statement
 (return (argument_list . (_) @return .))
 
 (call method: (_) @callee) @call
@@ -64,6 +67,12 @@
     "respond_to?" "stub" "stubs" "expects" "stub_any_instance" "receive"))
 (call !receiver method: (identifier) @_word arguments: (_ (simple_symbol) @statement)
   (#any-of? @_word "private" "protected" "public" "module_function" "private_class_method" "alias_method"))
+
+; Strings that name classes.
+(call !receiver method: (identifier) @_word arguments: (_ . [(string . (string_content) @statement) (array (string . (string_content) @statement))])
+  (#match? @_word "^assert_(no_)?(difference|changes)$"))
+(pair key: (hash_key_symbol) @_key value: (string . (string_content) @statement .)
+  (#any-of? @_key "class_name" "source_type" "klass"))
 
 (program [(if condition: (_) @_guard) (if_modifier condition: (_) @_guard)] @region.as_program
   (#match? @_guard "[$]PROGRAM_NAME|[$]0"))

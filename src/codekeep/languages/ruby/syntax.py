@@ -10,7 +10,7 @@ from codekeep.extract.forms import each
 from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import END, Declare, Draft, Lazy, Local, unknown
 from codekeep.extract.spec import Syntax
-from codekeep.languages.ruby import named_methods
+from codekeep.languages.ruby import blocks, named_methods, quoted_constants
 from codekeep.languages.ruby.expressions import CONSTANTS, VALUES, callee, constant, part, word_of
 from codekeep.languages.ruby.library import ANCESTORS
 from codekeep.languages.ruby.methods import read_parameters, refine_method
@@ -56,28 +56,6 @@ def _binds_field(reader: Reader, node: Node, value: Lazy, declare: Declare) -> N
         group.locals.setdefault(reader.text(node), []).append(Local(0, END, value))
 
 
-def _block(reader: Reader, node: Node) -> None:
-    draft = reader.scope.frame.draft
-    if draft is None or draft.label == Label.Class:
-        return
-    if not draft.index:
-        draft.values.append(reader.lazy(part(node, "body")))
-        _name_first_parameter(reader, node)
-    elif (described := draft.part("name")) and described.type in CONSTANTS:
-        reader.add_local("described_class", Local(0, END, reader.lazy(described)))
-        if not any(b"subject" in (n.text or b"")[:8] for n in children(part(node, "body"))):
-            reader.add_local("subject", Local(0, END, reader.lazy_type(described)))
-
-
-def _name_first_parameter(reader: Reader, block: Node) -> None:
-    """`carts.each { _1.total }`, and the same with `it`."""
-    if part(block, "parameters") is None:
-        value = reader.lazy_part(Op.CALLBACK, partial(forms.as_argument, reader, block), "0")
-        for name in ("_1", "it"):
-            if name == "_1" or not reader.find(name, block.start_byte, reader.scope.frame):
-                reader.add_local(name, Local(0, END, value))
-
-
 def _refine_class(reader: Reader, draft: Draft) -> None:
     outer, _, draft.name = draft.name.replace("::", ".").lstrip(".").rpartition(".")
     if outer:
@@ -109,6 +87,11 @@ def _refine(reader: Reader, draft: Draft) -> None:
         refine_method(reader, draft)
 
 
+def _prepare(reader: Reader) -> bytes:
+    """The grammar reads on into the next line after `div class: "row", &`."""
+    return reader.source.replace(b", &\n", b"   \n")
+
+
 QUERIES = {"ruby": ("ruby.scm", "rails/rails.scm")}
 
 SYNTAX = Syntax(
@@ -128,11 +111,15 @@ SYNTAX = Syntax(
     statements={
         "call": _directive,
         "method_parameters": read_parameters,
-        **dict.fromkeys(("block", "do_block"), _block),
+        **dict.fromkeys(("block", "do_block"), blocks.read_block),
+        "yield": blocks.note_yield,
+        "string_content": quoted_constants.add_reference,
         **dict.fromkeys(("simple_symbol", "bare_symbol"), named_methods.note_symbol),
     },
     callee=callee,
     test_names={"test_": Trait.TEST, "(?:setup|teardown)$": Trait.FIXTURE},
+    prepare=_prepare,
     refine=_refine,
+    parameter=blocks.parameter,
     finish=named_methods.add_references,
 )

@@ -53,6 +53,17 @@ def made_member(resolver: Resolver, unit: Unit, holder: Instance, name: str) -> 
     return None
 
 
+def relation_named(resolver: Resolver, holder: Instance, path: str) -> Candidates | None:
+    """`Song::query()->with('album.artist:id')` names the method `Song::album`."""
+    queries = (view for view in resolver.members.lineage(holder) if outside_type(view) in QUERIES)
+    model = next((_model_of(holder, view) for view in queries), holder)
+    name = path.partition(":")[0].partition(".")[0]
+    declared = resolver.members.declared
+    if type(model) is Instance and declared(model, f"${name}{BEHIND}", VALUE):
+        return declared(model, name, FUNCTION)
+    return None
+
+
 def _model_of(holder: Instance, view: Instance) -> Value:
     """`@extends Builder<Album>` says it, or else the call that made the holder."""
     models = (item(view.arguments, 0), item(holder.arguments, 0))

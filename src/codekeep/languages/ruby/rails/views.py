@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from codekeep.link.units import Entity, Unit
 
 # The application's folder, and the path from `views` or `helpers` to the file's own folder.
-_IN_A_VIEW = re.compile(r"((?:.*/)?app/)(?:views/(.+)/[^/]*\.(?!rb$)\w+$|helpers/)")
+_IN_A_VIEW = re.compile(r"((?:.*/)?app/)(?:views/(.+)/[^/]*\.(?!rb$)\w+$|helpers/|views/)")
 
 
 def seen_by_view(resolver: Resolver, unit: Unit, name: str) -> Candidates | None:
-    """What a bare name means in a template or a helper."""
+    """What a bare name means in a template, a component or a helper."""
     place = _IN_A_VIEW.match(unit.path)
     if place is None:
         return None
