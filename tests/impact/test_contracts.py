@@ -202,6 +202,125 @@ pub fn label(size: Size, cart: Cart) -> u32 {
 }
 """,
 }
+THROWS = {
+    "Disk.java": """class Disk implements Source {
+  Disk() {}
+  public void load() {} @@override
+  void sync() throws java.io.IOException {}
+}
+interface Source { void load(); }
+class Full extends java.io.IOException {}
+class Bug extends IllegalStateException {}
+""",
+    "App.java": """class App {
+  void plain(Disk disk) { disk.load(); } @@plain
+  void declares(Disk disk) throws IOException {
+    disk.load(); @@declares
+    disk.sync(); @@sync
+  }
+  void catches(Disk disk) {
+    try {
+      disk.load();
+    } catch (Bug | Exception e) {
+      new Disk(); @@made
+    }
+    run(() -> disk.load());
+  }
+}
+""",
+    "Pen.java": """import lombok.*;
+@Getter
+@AllArgsConstructor
+public class Pen {
+  @Setter private String keeper;
+}
+""",
+    "Zoo.java": """class Zoo {
+  void open(Pen pen) {
+    pen.getKeeper(); @@get
+    pen.setKeeper("a"); @@put
+    new Pen("a"); @@pen
+  }
+}
+""",
+}
+NULLS = {
+    "Users.kt": "class User(val name: String)\nfun find(id: Int): User = TODO()\n"
+    "fun greet(user: User?) {}\n",
+    "Page.kt": """fun show() {
+  find(1).name @@direct
+  find(1)?.name
+  find(1).let { }
+  val first = find(2)
+  first.name @@local
+  val tested = find(3)
+  if (tested != null) tested.name
+  val other = find(4) ?: return
+  other.name
+  greet(null) @@null
+}
+""",
+    "tsconfig.json": '{ "compilerOptions": { "strict": true } }\n',
+    "carts.ts": """export interface Cart { owner: string }
+export async function load(): Promise<Cart> { return { owner: '' } }
+export function last(): Cart { return { owner: '' } }
+export function pay(cart: Cart | null) {}
+export class Till { ring(sum: number) {} }
+""",
+    "page.ts": """import { Cart, Till, last, load, pay } from './carts'
+export const size = (cart: Cart) => cart.owner.length @@property
+export async function show(till: Till) {
+  const cart = await load()
+  cart.owner @@awaited
+  load().then(() => 1)
+  last().owner @@last
+  last()?.owner
+  const sure = last()!
+  sure.owner
+  const tested = last()
+  if (tested) tested.owner
+  pay(null) @@pay
+  till.ring.bind(till)
+}
+""",
+}
+LOANS = {
+    "Cargo.toml": '[package]\nname = "shop"\n',
+    "src/lib.rs": """mod till;
+pub struct Cart {}
+impl Cart {
+    pub fn count(&self) {}
+}
+pub fn fill(into: &Cart) {}
+""",
+    "src/till.rs": """use crate::{Cart, fill};
+pub struct Till { cart: Cart }
+impl Till {
+    fn look(&self) { self.cart.count(); } @@look
+    fn ring(&mut self) { self.cart.count(); }
+}
+fn all(mut own: Cart, lent: &Cart) {
+    fill(&own); @@shared
+    fill(&mut own); @@mutable
+    fill(lent); @@plain
+}
+""",
+}
+LENIENT = {
+    "book.py": "from pydantic import BaseModel\nclass Book(BaseModel):\n    name: str = ''\n"
+    "    tags: list = []\n",
+    "use.py": "from book import Book\nbook = Book(tags=[]) @@keyword\nbook.tags @@read\n",
+    "rule.ts": "export interface Rule {\n  id: string\n  days?: string[]\n}\n",
+    "Rule.vue": """<script setup lang="ts">
+import { Rule } from './rule'
+const rule: Rule = load()
+</script>
+<template>
+  <p v-if="rule.days" /> @@days
+  <p v-if="rule.id" /> @@id
+</template>
+""",
+}
 OTHERS = {
     "UseCase.kt": "class LoadCart {\n  operator fun invoke(id: Int): Int { return 1 }\n}\n"
     "fun each(times: Int, body: () -> Unit) {}\n",
@@ -325,6 +444,33 @@ EDITS = [
     ("RUST", ["-> u32; => -> u32;\n    fn sides(&self) {}"], ""),
     ("RUST", ["grams: u32 => grams: u32, paid: bool"], "new"),
     ("RUST", ["more: u32 => more: u32, paid: bool"], "explicit add"),
+    ("THROWS", ["void load() {} => void load() throws Full {}"], "override plain"),
+    ("THROWS", ["void load() => void load() throws SQLException"], "plain declares"),
+    ("THROWS", ["void load() => void load() throws Bug"], ""),
+    ("THROWS", ["void load() => void load() throws org.lib.Odd"], "plain? declares?"),
+    ("THROWS", ["Disk() {} => Disk() throws Full {}"], "made"),
+    ("THROWS", ["disk) throws IOException => disk)"], "sync"),
+    ("THROWS", ["@Getter => "], "get"),
+    ("THROWS", ["@Setter  => "], "put"),
+    ("THROWS", ["@AllArgsConstructor => "], "pen"),
+    ("THROWS", ["@Getter => @Data", "@Setter  => "], ""),
+    ("THROWS", ["@Getter => ", "keeper; => keeper;\n  String getKeeper() { return keeper; }"], ""),
+    ("NULLS", ["): User = => ): User? ="], "direct local"),
+    ("NULLS", ["user: User? => user: User"], "null"),
+    ("NULLS", ["Promise<Cart> => Promise<Cart | null>"], "awaited"),
+    ("NULLS", ["last(): Cart => last(): Cart | undefined"], "last"),
+    ("NULLS", ["last(): Cart => last(): Cart | undefined", "true => false"], "last?"),
+    ("NULLS", ["owner: string => owner?: string"], "property?"),
+    ("NULLS", ["cart: Cart | null => cart: Cart"], "pay"),
+    ("NULLS", ["sum: number => sum: number, tip: number"], ""),
+    ("LOANS", ["into: &Cart => into: &mut Cart"], "shared plain?"),
+    ("LOANS", ["into: &Cart => into: &mut Cart", "(&own => (&mut own", "fill(lent); => "], ""),
+    ("LOANS", ["into: &Cart => into: Cart"], "shared mutable plain?"),
+    ("LOANS", ["into: &Cart => into: &'static Cart"], ""),
+    ("LOANS", ["count(&self => count(&mut self"], "look"),
+    ("LENIENT", ["tags: list = [] => "], "keyword? read?"),
+    ("LENIENT", ["tags: list => labels: list"], "keyword read"),
+    ("LENIENT", ["days?: string[] => ", "id: string => "], "days? id"),
     ("OTHERS", ["id: Int => id: Int, shop: Int"], "invoke"),
     ("OTHERS", ["times: Int => times: Int, step: Int = 1"], ""),
     ("OTHERS", ["times: Int => count: Int"], "each"),

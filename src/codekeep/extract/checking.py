@@ -13,7 +13,12 @@ A language's `checking.py` holds `CHECKING`, and its `demands.scm` captures:
 | `@awaited`, `@discarded`, `@single` | | a call whose result is awaited, dropped, or used as one value |
 | `@unpacked` | `@names` | a call whose results go to the children of `@names` |
 | `@taken`, `@named` | | a variable that a pattern names after a member; any use of a name |
-| `@note.required`, ... | | the name of a definition: see `model.demands.Note` |
+| `@on_self` | | a call on the receiver of the method around it, or on a field of that |
+| `@lent.shared`, `@lent.mutable` | | an argument such as `&cart` |
+| `@guarded` | `@caught` or `(#set! caught "Error")`, perhaps `@thrower` | code in which an exception may be thrown, and the name of the function that declares it |
+| `@dereferenced` | `@member` | a value that must not be null: a call, a property, or a `@held` name at its first use |
+| `@held` | `@origin` | a constant local that holds a call's result |
+| `@note.required`, ... | | the name of a definition: see `model.demands.Obligation` |
 
 `(#set! key "children")` gives a literal an entry that is not written as one.
 """  # noqa: E501
@@ -23,7 +28,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from codekeep.extract.spec import Syntax
@@ -57,6 +62,13 @@ class Overriding(Enum):
     AT_LEAST = "such as take every call that the base takes"
 
 
+class Switch(NamedTuple):
+    """A setting of the compiler."""
+
+    files: tuple[str, ...]  # the names of those that may hold it
+    options: tuple[bytes, ...]  # patterns with a group `on`, the strongest first
+
+
 @dataclass(frozen=True)
 class Checking:
     queries: tuple[str, ...] = ()
@@ -80,6 +92,17 @@ class Checking:
     counts_results: bool = False
     # Outside classes whose heirs take their fields as arguments.
     record_bases: frozenset[str] = frozenset()
+    # Those of them that drop a keyword which is no field.
+    lenient_bases: frozenset[str] = frozenset()
+    # Methods of a function, which do not give it their arguments as they stand: `save.bind(this)`.
+    function_methods: frozenset[str] = frozenset()
+    # A pattern for what makes a type a loan, with a group `mutable`.
+    loan: str = ""
+    # The base of each standard exception. With none, no exception has to be handled.
+    exceptions: Mapping[str, str] = field(default_factory=dict)
+    # Those whose heirs need no handling, and those that catch whatever a library throws.
+    unchecked: frozenset[str] = frozenset()
+    any_exception: frozenset[str] = frozenset()
 
     # Types
 
@@ -94,6 +117,12 @@ class Checking:
     structural: bool = False
     # A value may have a type that fits everywhere.
     has_any: bool = False
+    # A pattern for what lets a type take null, in its text without spaces.
+    or_null: str = ""
+    # What turns the checks for null on, where they may be off.
+    null_switch: Switch | None = None
+    # An extension may be called on null.
+    extends_null: bool = False
 
     # Heirs
 

@@ -1,10 +1,11 @@
 """Reads a file's demands. `checking.py` lists what a language's query captures for them."""
 
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from tree_sitter import Node, QueryCursor
 
@@ -12,13 +13,26 @@ from codekeep.extract.forms import as_argument, unquoted
 from codekeep.extract.matches import Matches, matcher
 from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import Captures, Local
-from codekeep.model.demands import Asks, Demand, Demands, Given, Manner, Obligation, TakenName
+from codekeep.model.demands import (
+    Asks,
+    Demand,
+    Demands,
+    Given,
+    Guard,
+    Loan,
+    Manner,
+    Obligation,
+    TakenName,
+)
 from codekeep.model.facts import Op, last_name
 
 Settings = dict[str, str | None]
 # Calls nest, so to hash the whole of each would take time by the square of the depth.
 _SPELLED_BYTES = 2000
-_MANNERS = {"awaited": Manner.AWAITED, "discarded": Manner.DISCARDED}
+_MANNERS = {"awaited": Manner.AWAITED, "discarded": Manner.DISCARDED, "on_self": Manner.ON_SELF}
+_LOANS = {"lent.shared": Loan.SHARED, "lent.mutable": Loan.MUTABLE}
+# How far from its use a value is thought to be tested for null.
+_TESTED_BYTES = 4000
 
 
 def read_demands(query: str, reader: Reader, root: Node, matches: Matches) -> Demands:
@@ -28,7 +42,8 @@ def read_demands(query: str, reader: Reader, root: Node, matches: Matches) -> De
         with suppress(RecursionError):
             sites.append(read())
     found.name_calls(sites)
-    return Demands(sorted(sites, key=lambda site: site.line), found.notes(), found.taken())
+    sites.sort(key=lambda site: site.line)
+    return Demands(sites, found.notes(), taken=found.taken(), guards=found.guards())
 
 
 class _DemandReader:
@@ -36,12 +51,14 @@ class _DemandReader:
         self.reader = reader
         # By a capture's name and its node's id: the whole match.
         self.captured: dict[str, dict[int, tuple[Captures, Settings]]] = defaultdict(dict)
+        self._guarded: list[tuple[Captures, Settings]] = []  # one node may have several
         if query and reader.spec.grammar:
             compiled = matcher(reader.spec.grammar, query).query
             for pattern, captures in QueryCursor(compiled).matches(root):
                 match = captures, compiled.pattern_settings(pattern)
                 for name, nodes in captures.items():
                     self.captured[name][nodes[0].id] = match
+                self._guarded += [match] * ("guarded" in captures)
 
     def readings(self, matches: Matches) -> Iterator[Callable[[], Demand]]:
         calls = [captures for _, group in matches.get("call", ()) for captures in group]
@@ -57,16 +74,33 @@ class _DemandReader:
         for anchor, read in readers.items():
             for captures, settings in self.captured[anchor].values():
                 yield partial(read, captures[anchor][0], captures, settings)
+        for captures, origin in self._untested():
+            yield partial(self._presence, captures, origin)
 
-    def notes(self) -> dict[int, int]:
+    @cached_property
+    def _symbols_named(self) -> dict[int, list[int]]:
+        """By the node of its name, the position of each symbol."""
         named = defaultdict(list)
         for draft in self.reader.drafts:
             if draft.name_node is not None:
                 named[draft.name_node.id].append(draft.index)
+        return named
+
+    def guards(self) -> list[Guard]:
+        guards = []
+        for captures, settings in self._guarded:
+            node = captures["guarded"][0]
+            caught = settings.get("caught") or self.reader.text(captures["caught"][0])
+            lines = node.start_point[0] + 1, node.end_point[0] + 1
+            of = [at for name in captures.get("thrower", ()) for at in self._symbols_named[name.id]]
+            guards.append(Guard(*lines, caught.rpartition(".")[2], max(of, default=0)))
+        return guards
+
+    def notes(self) -> dict[int, int]:
         notes: dict[int, int] = defaultdict(int)
         for capture, nodes in self.captured.items():
             if capture.startswith("note."):
-                for index in (index for node in nodes for index in named[node]):
+                for index in (index for node in nodes for index in self._symbols_named[node]):
                     notes[index] |= getattr(Obligation, capture.removeprefix("note.").upper())
         return notes
 
@@ -161,7 +195,33 @@ class _DemandReader:
                 value = reader.value(entry[0]["value"][0]) if "value" in entry[0] else 0
                 demand.given.append(Given(value, unquoted(reader.text(entry[0]["key"][0]))))
             elif child.id not in captured["aside"]:
-                demand.given.append(Given(reader.value(child)))
+                loan = sum(kind for name, kind in _LOANS.items() if child.id in captured[name])
+                demand.given.append(Given(reader.value(child), None, loan))
+
+    # Values that must not be null
+
+    def _untested(self) -> Iterator[tuple[Captures, Node]]:
+        """Each use that no test for null can have come before, with what gave its value."""
+        source, uses = self.reader.source, {}
+        for captures, _ in self.captured["dereferenced"].values():
+            node = captures["dereferenced"][0]
+            if not node.child_count:
+                uses[node.start_byte] = captures
+            elif _is_fresh(source, node):
+                yield captures, node
+        for captures, _ in self.captured["held"].values():
+            name, origin = captures["held"][0], captures["origin"][0]
+            word = re.compile(rb"(?<![\w$.])%b(?![\w$])" % re.escape(name.text or b""))
+            first = word.search(source, origin.end_byte, origin.end_byte + _TESTED_BYTES)
+            if first and (use := uses.get(first.start())):
+                yield use, origin
+
+    def _presence(self, captures: Captures, origin: Node) -> Demand:
+        reader, node = self.reader, captures["dereferenced"][0]
+        given = [Given(reader.value(origin))]
+        demand = self._demand(Asks.PRESENCE, node, reader.value(node), given)
+        demand.name = reader.text(captures["member"][0])
+        return demand
 
     # Values that must have a type
 
@@ -185,6 +245,15 @@ class _DemandReader:
         demand = self._demand(Asks.RETURN, node, wanted, given)
         demand.name = function.name if function and function.index else ""
         return demand
+
+
+def _is_fresh(source: bytes, node: Node) -> bool:
+    """A call's result is. `cart.owner` is unless it is spelled above, as in `if (cart.owner)`."""
+    start, end = node.byte_range
+    if source.endswith((b")", b"}"), start, end):
+        return True
+    last = source[max(start, source.rfind(b".", start, end)) : end]
+    return source.find(last, max(0, start - _TESTED_BYTES), start) < 0
 
 
 def _argument_list(call: Node) -> Node | None:

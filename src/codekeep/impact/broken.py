@@ -8,11 +8,13 @@
 | `taken_names.py` | a variable that a pattern took from such a name |
 | `unmet_demands.py`, `lost_members.py` | a call, literal or value that no longer fits |
 | `heirs.py` | a definition that no longer agrees with its base or its prototype |
+| `made_members.py` | a method that an annotation no longer makes |
 | `lost_routes.py` | a request that no longer reaches a route |
 """
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from codekeep.extract.checking import Checking
@@ -21,6 +23,7 @@ from codekeep.impact.faults import Edits, Fault, Fit
 from codekeep.impact.heirs import left_behind
 from codekeep.impact.lost_members import LostMembers
 from codekeep.impact.lost_routes import lost_routes, todays_marks
+from codekeep.impact.made_members import calls_of_unmade, unmade_members
 from codekeep.impact.readings import Readings
 from codekeep.impact.sides import Sides, StrictReadings, both_sides
 from codekeep.impact.stale_references import StaleReferences, is_loss, uses_of_lost_parameters
@@ -113,7 +116,8 @@ class _Checks:
         yield from stale
         # A line that names something lost is not judged by what else the name might mean.
         told = {(fault.path, fault.line) for fault in stale if fault.verdict.fit == Fit.BROKEN}
-        yield from (each for each in self._unmet_contracts() if (each.path, each.line) not in told)
+        others = chain(self._unmade_members(), self._unmet_contracts())
+        yield from (each for each in others if (each.path, each.line) not in told)
         yield from self._lost_routes()
 
     @cached_property
@@ -138,6 +142,12 @@ class _Checks:
         for edit in self._edits.all:
             if edit.kind == "signature":
                 yield from uses_of_lost_parameters(self._sides, edit)
+
+    def _unmade_members(self) -> Iterator[Fault]:
+        unmade = [each for change in self._changes for each in unmade_members(change)]
+        paths = {each.holder.path for each in unmade}
+        for path in sorted(self._askers(paths) | paths):
+            yield from calls_of_unmade(self._sides, unmade, path)
 
     def _unmet_contracts(self) -> Iterator[Fault]:
         """To read every file strictly is slow, so that is done only to confirm what was found."""

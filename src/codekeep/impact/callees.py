@@ -62,9 +62,11 @@ class Callees:
         op, _, operands = self._unit.expressions[named_part(self._unit.facts, expression)]
         receiver = self._linker.evaluation.value(operands[0]) if op in MEMBERS else None
         functions = [each for each in callee.entities if each.label in CALLABLE_LABELS]
+        if demand.name in self._rules.function_methods:
+            functions = [each for each in functions if each.name == demand.name]
         if not all(each.symbol.head_key for each in functions):
             return []
-        return [self._called_on(self._head(each), receiver) for each in functions]
+        return [self._called_on(self._head(each), receiver) for each in _unhidden(functions)]
 
     def _head(self, function: Entity) -> Head:
         symbol, rules = function.symbol, function.unit.rules
@@ -104,8 +106,10 @@ class Callees:
 
     def _constructors(self, made: Instance) -> list[Head]:
         cls, members = class_of(made), self._side.members
-        if cls is None or cls.label != Label.Class or self._side.notes(cls) & Obligation.OPEN:
+        if cls is None or cls.label != Label.Class:
             return []
+        if self._side.notes(cls) & (Obligation.OPEN | Obligation.CONSTRUCTS) == Obligation.OPEN:
+            return [Head((), (), [cls], sureness=Fit.FITS)]
         found = members.own(cls, CONSTRUCTORS)
         is_record = self._side.notes(cls) & Obligation.RECORD
         if is_record and (not found or self._unit.language.overloads):
@@ -135,3 +139,14 @@ class Callees:
         formals.append(Formal("", Passed.KEYWORD_REST))
         types = [self._side.resolver.type_of(each, each.symbol.type) for each in fields.values()]
         return Head(formals, tuple(types), [*fields.values(), cls])
+
+
+def _unhidden(functions: list[Entity]) -> list[Entity]:
+    """Without those of a base that an override stands for. The nearest come first."""
+    owners: dict[tuple[str, ...], Entity] = {}
+    return [
+        each
+        for each in functions
+        if owners.setdefault(tuple(f.type for f in each.symbol.formals), each.parent) is each.parent
+        or each.label != Label.Method
+    ]

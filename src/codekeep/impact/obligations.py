@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from codekeep.extract.checking import REQUIRED_KEY, Overriding, Sort
+from codekeep.impact.checked_exceptions import added_by_override
 from codekeep.impact.faults import SOUND, Fit, Verdict
 from codekeep.impact.sides import Side
 from codekeep.impact.signatures import can_override
@@ -122,7 +123,9 @@ class Obligations:
         pairs = list(zip(ours, theirs, strict=False))
         if rules.has_any and types.sort(theirs[0]) is Sort.NOTHING:
             del pairs[0]  # a result that nobody asks for is dropped
-        return unlike if any(types.never_meet(*pair) for pair in pairs) else SOUND
+        if any(types.never_meet(*pair) for pair in pairs):
+            return unlike
+        return added_by_override(self._side, own, base)
 
     def results(self, function: Entity) -> int:
         """How many it has, in a language that counts them."""

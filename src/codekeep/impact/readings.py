@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codekeep.extract.checking import Sort
+from codekeep.impact.borrowing import changes_what_is_read
 from codekeep.impact.callees import Callees, Head
+from codekeep.impact.checked_exceptions import unhandled
 from codekeep.impact.faults import SOUND, Fit, Verdict
 from codekeep.impact.file_expressions import references_in
+from codekeep.impact.nullability import dereferenced
 from codekeep.impact.obligations import Obligations
 from codekeep.impact.sides import Side
 from codekeep.impact.signatures import place
@@ -15,7 +18,7 @@ from codekeep.languages.checkings import checking
 from codekeep.link.linker import FileLinker
 from codekeep.link.units import Entity
 from codekeep.link.values import TUPLE, Candidates, Instance, Value, class_of, item, outside_type
-from codekeep.model.demands import Asks, Demand, Given, Manner
+from codekeep.model.demands import Asks, Demand, Given, Loan, Manner
 from codekeep.model.facts import Formal, Op, Passed
 from codekeep.model.vocabulary import Label, Trait
 
@@ -28,6 +31,7 @@ class Passing(NamedTuple):
     formal: Formal
     declared: Value
     value: Value
+    loan: int = Loan.NONE
 
 
 class Reading(NamedTuple):
@@ -43,7 +47,8 @@ class Readings:
         self.unit = linker.unit
         self.rules = checking(self.unit.facts.spec)
         self.types = TypeFit(side, self.unit)
-        self._side = side
+        self.side = side
+        self._linker = linker
         self._evaluation = linker.evaluation
         self.resolve = linker.evaluation.resolve
         self._callees = Callees(side, linker)
@@ -51,7 +56,12 @@ class Readings:
 
     def read(self, demand: Demand) -> Reading | None:
         """None if what it uses is not known."""
-        readers = {Asks.CALL: self._call, Asks.LITERAL: self._literal, Asks.RETURN: self._return}
+        readers = {
+            Asks.CALL: self._call,
+            Asks.LITERAL: self._literal,
+            Asks.RETURN: self._return,
+            Asks.PRESENCE: self._presence,
+        }
         reading = readers.get(demand.asks, self._flow)(demand)
         if reading:
             expressions = (*demand.expressions(), *(g.value for g in self._callees.given(demand)))
@@ -71,7 +81,7 @@ class Readings:
     # Values
 
     def _passed(self, passings: list[Passing], about: list[Entity]) -> Reading:
-        for _, declared, value in passings if self.rules.sorts else ():
+        for _, declared, value, _ in passings if self.rules.sorts else ():
             if self.types.refuses(declared, value):
                 reason = f"{type_name(value)} is given for {type_name(declared)}"
                 return Reading(Verdict(Fit.BROKEN, reason), about, passings)
@@ -98,6 +108,10 @@ class Readings:
         unlike = Verdict(Fit.BROKEN, f"{type_name(wanted)} meets {type_name(value)}")
         verdict = unlike if self.types.never_meet(wanted, value) else SOUND
         return Reading(verdict, [], passings if self.rules.exact_types else ())
+
+    def _presence(self, demand: Demand) -> Reading | None:
+        verdict = dereferenced(self.side, self._linker, demand)
+        return Reading(verdict, self.named_in(demand.given[0].value)[:1]) if verdict else None
 
     def _return(self, demand: Demand) -> Reading | None:
         holder, wanted = self.unit.entity(demand.holder), self.value(demand.subject)
@@ -152,7 +166,7 @@ class Readings:
         if len(demand.given) != len(fields):
             reason = f"it has {len(demand.given)} of {len(fields)} fields"
             return Reading(Verdict(Fit.BROKEN, reason), about)
-        held = [self._side.resolver.type_of(field, field.symbol.type) for field in fields]
+        held = [self.side.resolver.type_of(field, field.symbol.type) for field in fields]
         values = [self.value(each.value) for each in demand.given]
         return self._passed([Passing(_UNNAMED, *p) for p in zip(held, values, strict=True)], about)
 
@@ -183,8 +197,17 @@ class Readings:
         is_spread = demand.manner & Manner.SPREADS or self._is_several_results(given)
         reading = Reading(SOUND, []) if is_spread else self._arguments(head, given)
         verdict = max(reading.verdict.at_most(head.sureness), self._result(head, demand))
+        verdict = max(verdict, self._surroundings(head, demand).at_most(head.sureness))
         return reading._replace(
             verdict=verdict, about=head.about + reading.about, formals=head.formals
+        )
+
+    def _surroundings(self, head: Head, demand: Demand) -> Verdict:
+        """What a function or a constructor asks of the code around its calls."""
+        callee, holder = head.about[0], self.unit.entity(demand.holder)
+        return max(
+            unhandled(self.side, callee, self.unit, demand.line),
+            changes_what_is_read(self.side, callee, holder, demand),
         )
 
     def _is_several_results(self, given: list[Given]) -> bool:
@@ -211,7 +234,8 @@ class Readings:
                 return Reading(Verdict(fit, "it has too many arguments"), [])
             value, formal = self.value(argument.value), head.formals[at]
             is_gathered = formal.passed == Passed.REST and self.types.sort(value) is Sort.LIST
-            passings.append(Passing(formal, None if is_gathered else item(head.types, at), value))
+            declared = None if is_gathered else item(head.types, at)
+            passings.append(Passing(formal, declared, value, argument.loan))
         return self._passed(passings, [])
 
     def _result(self, head: Head, demand: Demand) -> Verdict:
@@ -228,7 +252,7 @@ class Readings:
     def _results(self, function: Entity) -> int | None:
         if self.rules.counts_results:
             return self._obligations.results(function)
-        result = self._side.resolver.type_of(function, function.symbol.type)
+        result = self.side.resolver.type_of(function, function.symbol.type)
         op, _, parts = function.unit.expressions[function.symbol.type]
         if type(result) is not Instance or result.type not in self.unit.rules.tuple_types:
             return None

@@ -4,7 +4,7 @@ The new side is the graph. The old side is the graph with the changed files as t
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -14,9 +14,11 @@ from codekeep.indexing.recent_parses import RecentParses
 from codekeep.languages.checkings import checking
 from codekeep.link.allowance import OverAllowance
 from codekeep.link.linker import FileLinker
-from codekeep.link.units import Entity
+from codekeep.link.units import Entity, Unit
 from codekeep.link.values import Value, class_of
+from codekeep.model.demands import Demands
 from codekeep.model.facts import FileFacts
+from codekeep.model.source_paths import folders_above, joined
 from codekeep.model.vocabulary import Label
 from codekeep.project.sources import SourceChanged, Sources
 from codekeep.store.graph import Graph
@@ -53,9 +55,18 @@ class StrictReadings:
         self.load([path], old=old)
         return self._read[self._key(path, old)]
 
-    def notes(self, path: str, position: int, *, old: bool) -> int:
+    def demands(self, path: str, *, old: bool) -> Demands:
         facts = self.facts(path, old=old)
-        return facts.demands.notes.get(position, 0) if facts and facts.demands else 0
+        return facts.demands if facts and facts.demands else Demands([], {})
+
+    def notes(self, path: str, position: int, *, old: bool) -> int:
+        return self.demands(path, old=old).notes.get(position, 0)
+
+    def texts_above(self, path: str, names: Collection[str]) -> Iterator[bytes]:
+        """Today's text of the files with these names in the folders around one, nearest first."""
+        for folder in folders_above(path):
+            files = (joined(folder, name) for name in names)
+            yield from (self._text(f, old=False) for f in files if self._lookup.parsed_file(f))
 
     def _key(self, path: str, old: bool) -> tuple[str, bool]:
         return path, old and path in self._changes
@@ -152,6 +163,7 @@ class Side:
         self.resolver = self.linker.resolver
         self.members = self.resolver.members
         self._readings, self._is_old = readings, is_old
+        self.texts_above = readings.texts_above
 
     def open(self, path: str) -> FileLinker | None:
         """Start on a file, if this side has it."""
@@ -172,8 +184,11 @@ class Side:
         bases = cls.symbol.bases
         return class_of(self.resolver.type_of(cls, bases[0])) if bases else None
 
+    def demands(self, unit: Unit) -> Demands:
+        return self._readings.demands(unit.path, old=self._is_old)
+
     def notes(self, entity: Entity) -> int:
-        """See `Note`."""
+        """See `Obligation`."""
         return self._readings.notes(entity.unit.path, entity.index, old=self._is_old)
 
 

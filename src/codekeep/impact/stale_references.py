@@ -17,9 +17,19 @@ from codekeep.impact.symbol_edits import SymbolEdit
 from codekeep.languages import registry
 from codekeep.languages.checkings import checking
 from codekeep.link.linker import CALLER_TRAITS, FileLinker
+from codekeep.link.members import self_of
 from codekeep.link.outcomes import Resolved
 from codekeep.link.units import Entity, Unit
-from codekeep.link.values import Candidates, Foreign, LibraryMember, Type, Value, class_of
+from codekeep.link.values import (
+    Candidates,
+    Foreign,
+    LibraryMember,
+    Type,
+    Value,
+    class_of,
+    outside_type,
+)
+from codekeep.model.demands import Obligation
 from codekeep.model.facts import Bind, Op, Symbol
 from codekeep.model.vocabulary import CALLABLE_LABELS, EdgeType, Label, Resolution, Trait
 from codekeep.store.ids import node_id
@@ -99,7 +109,23 @@ class StaleReferences:
         # The line to mend is the one that names the type, and not each use of a member.
         if lead.through_class and not _receiving_class(linker, expression):
             return SOUND
-        return self._with_nothing(linker.unit, found, lead)
+        verdict = self._with_nothing(linker.unit, found, lead)
+        return verdict.at_most(Fit.POSSIBLE) if self._runs_anyway(linker, named, lead) else verdict
+
+    def _runs_anyway(self, linker: FileLinker, named: int, lead: _Lead) -> bool:
+        """A deleted field's keyword may be dropped, and a template does without an optional one."""
+        old, facts = lead.edit.old, linker.unit.facts
+        if not old or lead.edit.kind != "deleted" or old.symbol.label != Label.Variable:
+            return False
+        op, _, operands = facts.expressions[named]
+        if op == Op.CALL_KEY:
+            made = linker.evaluation.value(operands[0])
+            cls = class_of(made.of) if type(made) is Type else None
+            lineage = self._sides.new.members.lineage(self_of(cls)) if cls else []
+            return not checking(facts.spec).lenient_bases.isdisjoint(map(outside_type, lineage))
+        is_embedded = facts.language != facts.spec
+        unit = self._sides.old.linker.table.unit_at(old.path) if is_embedded else None
+        return bool(unit and self._sides.old.notes(unit.entity(old.position)) & Obligation.OPTIONAL)
 
     def _with_nothing(self, unit: Unit, found: Value, lead: _Lead) -> Verdict:
         """The name leads to nothing in the project, but something outside may serve."""

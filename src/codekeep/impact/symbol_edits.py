@@ -27,6 +27,7 @@ SAME_SYMBOL = 0.7
 _MAX_CANDIDATES = 20
 # `//go:embed logo.png` is an order to a tool, and no comment.
 _COMMENT = re.compile(rb"\s*(?:#(?:\s|$|#)|//(?![a-z]+:\w)|/\*(?!.*\*/\s*\S)|\*(?:\s|/|$)|--\s)")
+_DECORATOR = re.compile(rb"@[\w.]+")
 _HOW_CALLED = Trait.STATIC | Trait.PROPERTY | Trait.CLASS_BOUND | Trait.EXPORTED | Trait.PRIVATE
 _SERVICE_LABELS = (Label.Route, Label.Resource)
 _NO_CONTRACT = (Label.Module, *_SERVICE_LABELS)
@@ -258,9 +259,17 @@ def _compared(old: Definition, new: Definition) -> list[SymbolEdit]:
         return []
     edit = SymbolEdit("body", old, new, _differing_lines(old, new))
     is_reshaped = _shape(before) != _shape(after) or 0 != old.results != new.results != 0
+    # `@dataclass` and `@AllArgsConstructor` make a constructor.
+    is_reshaped |= is_type and not _decorators(old) <= _decorators(new)
     if is_reshaped and new.position and after.label not in _NO_CONTRACT:
         edit.kind = "signature"
     return [edit]
+
+
+def _decorators(each: Definition) -> set[bytes]:
+    first = each.symbol.start_line
+    head = each.version.lines[first : first + each.symbol.head_lines + 1]
+    return set(_DECORATOR.findall(b" ".join(head)))
 
 
 def _fields(holder: Definition) -> list[str]:

@@ -9,8 +9,10 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 
+from codekeep.impact.borrowing import relent
 from codekeep.impact.faults import SOUND, Edits, Fault, Fit, Verdict
 from codekeep.impact.file_expressions import holding
+from codekeep.impact.nullability import no_longer_takes_null, strictness
 from codekeep.impact.readings import Passing, Reading, Readings
 from codekeep.impact.sides import NONSENSE
 from codekeep.impact.signatures import squeezed
@@ -93,6 +95,8 @@ class UnmetDemands:
         names = {each.name for each in new.formals}
         pairs = list(zip(old.passings, new.passings, strict=True))
         verdicts = [self._displaced(*pair, names) for pair in pairs]
+        rules = self._new.rules
+        verdicts += [relent(was.formal, now.formal, now.loan, rules) for was, now in pairs]
         return max(verdicts + [self._retyped(*pair, edit) for pair in pairs], default=SOUND)
 
     def _displaced(self, was: Passing, now: Passing, names: set[str]) -> Verdict:
@@ -112,6 +116,8 @@ class UnmetDemands:
         old, new, rules = self._old.types, self._new.types, self._new.rules
         needed = Verdict(Fit.BROKEN, f"{now.formal.type or type_name(now.declared)} is needed")
         if outside_type(now.value) == NULL:
+            if no_longer_takes_null(was.formal, now.formal, rules):
+                return needed.at_most(strictness(self._new.side, self._new.unit))
             return needed if rules.exact_types and new.sort(now.declared) in SCALARS else SOUND
         are_apart = self._are_apart(was.declared, now.declared)
         if (are_apart and new.sort(now.value)) or not (are_apart or self._is_respelled(was, now)):

@@ -19,6 +19,7 @@ class Asks:
     STORE = 2  # the one of `given` goes where `subject` is expected
     COMPARISON = 3  # it meets `subject` in an operation, such as `==`
     RETURN = 4  # `given` is returned by a function whose result has the type `subject`
+    PRESENCE = 5  # the member `name` of `subject` is used, with no test of `given` for null
 
 
 class Manner:
@@ -27,6 +28,15 @@ class Manner:
     SPREADS = 1  # it has more than is written, as in `f(*items)`
     AWAITED = 2
     DISCARDED = 4  # nothing is done with its result
+    ON_SELF = 8  # its receiver is that of the method around it, or a field of that
+
+
+class Loan:
+    """How an argument is lent, as `&cart` is. Each serves where the one before is asked for."""
+
+    NONE = 0
+    SHARED = 1
+    MUTABLE = 2
 
 
 class Obligation:
@@ -40,6 +50,10 @@ class Obligation:
     DELEGATES = 32  # a constructor, or a class, that says which other constructor runs first
     VOID = 64  # a function that has no result
     STATIC = 128  # a method that takes no receiver, where no modifier says so
+    NULLABLE = 256  # what it holds or returns may be null
+    READS = 512  # a method that may not change its receiver
+    CHANGES = 1024  # one that needs to
+    CONSTRUCTS = 2048  # an open type whose constructors are all written
 
 
 class Given(Struct, array_like=True, gc=False):
@@ -47,6 +61,7 @@ class Given(Struct, array_like=True, gc=False):
 
     value: Position
     keyword: str | None = None  # empty for a closure that follows the arguments
+    loan: Position = Loan.NONE
 
 
 class Demand(Struct, array_like=True, gc=False):
@@ -73,7 +88,17 @@ class TakenName(Struct, array_like=True, gc=False):
     uses: list[Position]  # lines
 
 
+class Guard(Struct, array_like=True, gc=False):
+    """Lines in which an exception may be thrown, as it is caught or declared."""
+
+    first_line: Position
+    last_line: Position
+    caught: str  # the last name of its type
+    of: Position = 0  # the function that declares it
+
+
 class Demands(Struct, array_like=True, gc=False):
     sites: list[Demand]
     notes: dict[Position, Position]  # by symbol
+    guards: list[Guard] = []
     taken: list[TakenName] = []

@@ -177,7 +177,8 @@ def _change(edit: "SymbolEdit") -> Change:
         hunks.append((start, number))
     change = Change(subject.id, subject.path, Label(subject.symbol.label).name, edit.kind, hunks)
     if edit.old and edit.kind == "signature":
-        change.was, change.signature = edit.old.symbol.signature, subject.symbol.signature
+        if edit.old.symbol.signature != subject.symbol.signature:
+            change.was, change.signature = edit.old.symbol.signature, subject.symbol.signature
     elif edit.old and edit.old.id != subject.id:
         change.was = edit.old.id
     return change

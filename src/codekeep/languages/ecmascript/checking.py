@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
-from codekeep.extract.checking import ONE_OF, REQUIRED_KEY, Checking, Overriding, sorts
+from codekeep.extract.checking import ONE_OF, REQUIRED_KEY, Checking, Overriding, Switch, sorts
 from codekeep.extract.reader import children
 from codekeep.model.facts import SPREAD, Op
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _LOOSENED = (b"Partial", b"Required", b"Omit", b"Pick", b"Exclude")
 _GIVES_TRUTH = ("==", "===", "!=", "!==", "<", ">", "<=", ">=", "in", "instanceof")
 _GIVES_NUMBER = ("-", "*", "/", "%", "|", "&", "<<", ">>")
+_FUNCTION_METHODS = frozenset({"apply", "bind", "call"})
+_OPTION = rb'(?m)^[^/\n]*"%b"\s*:\s*(?:(?P<on>true)|false)'
 
 
 def _union(reader: Reader, node: Node) -> int:
@@ -98,6 +100,12 @@ _TYPESCRIPT = Checking(
         function="fn",
         object="Promise Map Set RegExp Date",
     ),
+    function_methods=_FUNCTION_METHODS,
+    or_null=r"\|(?:null|undefined)\b|^(?:null|undefined)\|",
+    null_switch=Switch(
+        ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json"),
+        tuple(_OPTION % name for name in (b"strictNullChecks", b"strict")),
+    ),
     structural=True,
     has_any=True,
     overriding=Overriding.NO_MORE,
@@ -108,6 +116,10 @@ CHECKING = {
     "typescript": _TYPESCRIPT,
     "tsx": replace(_TYPESCRIPT, queries=(*_TYPESCRIPT.queries, "jsx_demands.scm")),
     "javascript": Checking(
-        queries=("demands.scm",), allows_fewer=True, allows_more=True, overriding=Overriding.NO_MORE
+        queries=("demands.scm",),
+        function_methods=_FUNCTION_METHODS,
+        allows_fewer=True,
+        allows_more=True,
+        overriding=Overriding.NO_MORE,
     ),
 }

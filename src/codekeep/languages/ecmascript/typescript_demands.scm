@@ -25,3 +25,13 @@
 (public_field_definition "abstract" name: (_) @note.abstract)
 (_ name: (_) @note.open (_ [(index_signature) (call_signature) (construct_signature)]))
 (ambient_declaration (class_declaration name: (_) @note.open))
+
+(_ name: (_) @note.nullable type: (_ (union_type)) @_type (#match? @_type "[|]\\s*(null|undefined)$"))
+(_ name: (_) @note.nullable return_type: (_) @_type
+  (#match? @_type "^:\\s*([^(]*[|]\\s*(null|undefined)|Promise<[^(]*[|]\\s*(null|undefined)>)$"))
+(property_signature name: (_) @note.nullable "?")
+(public_field_definition name: (_) @note.nullable "?")
+(member_expression object: [(identifier) (call_expression) (member_expression)] @dereferenced "."
+  property: (_) @member (#not-match? @member "^(then|catch|finally)$"))
+(variable_declarator name: (identifier) @held !type
+  value: [(call_expression) @origin (await_expression (call_expression) @origin)])

@@ -9,5 +9,6 @@ CHECKING = {
         explicit_receivers=True,
         lazy_async=True,
         record_bases=words("BaseModel NamedTuple Struct TypedDict"),
+        lenient_bases=words("BaseModel"),
     )
 }

@@ -7,6 +7,7 @@ CHECKING = {
         queries=("demands.scm",),
         explicit_receivers=True,
         lazy_async=True,
+        loan=r"&\s*(?:'\w+\s+)?(?P<mutable>mut\s+)?",
         sorts=sorts(
             text="str String",
             number="i8 i16 i32 i64 isize u8 u16 u32 u64 usize f32 f64",

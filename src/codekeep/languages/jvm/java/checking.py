@@ -1,6 +1,24 @@
 """What Java's compiler refuses."""
 
 from codekeep.extract.checking import Checking, Overriding, sorts
+from codekeep.model.language import words
+
+_HEIRS = {
+    "Throwable": "Exception Error",
+    "Exception": """RuntimeException IOException SQLException InterruptedException TimeoutException
+        ExecutionException ParseException URISyntaxException GeneralSecurityException
+        ReflectiveOperationException CloneNotSupportedException""",
+    "RuntimeException": """IllegalArgumentException IllegalStateException NullPointerException
+        UnsupportedOperationException IndexOutOfBoundsException ClassCastException
+        NoSuchElementException ArithmeticException UncheckedIOException SecurityException""",
+    "IllegalArgumentException": "NumberFormatException",
+    "IOException": """FileNotFoundException EOFException MalformedURLException SocketException
+        UnknownHostException UnsupportedEncodingException""",
+    "GeneralSecurityException": "NoSuchAlgorithmException",
+    "ReflectiveOperationException": """ClassNotFoundException IllegalAccessException
+        InstantiationException InvocationTargetException NoSuchMethodException""",
+    "Error": "AssertionError",
+}
 
 CHECKING = {
     "java": Checking(
@@ -14,6 +32,9 @@ CHECKING = {
             object="""List ArrayList Set Map HashMap Collection Iterator Optional StringBuilder File
                 Path URL URI UUID Instant Duration InputStream OutputStream Reader Writer""",
         ),
+        exceptions={heir: base for base, heirs in _HEIRS.items() for heir in heirs.split()},
+        unchecked=words("RuntimeException Error"),
+        any_exception=words("Exception Throwable"),
         nominal=True,
         overriding=Overriding.SAME,
         marks_abstract=True,

@@ -19,3 +19,14 @@
   (#match? @_lombok "(Data|Value|Getter|Setter|Builder|ArgsConstructor|With)$"))
 (class_declaration name: (_) @note.open body: (_ (field_declaration (modifiers (_ name: (_) @_lombok))))
   (#match? @_lombok "(Getter|Setter|Delegate|With)$"))
+(class_declaration (modifiers) @_words name: (_) @note.constructs
+  (#not-match? @_words "Data|Value|Builder|ArgsConstructor"))
+
+(_ name: (_) @thrower (throws (_) @caught)) @guarded
+(_ body: (_) @guarded (catch_clause (catch_formal_parameter (catch_type (_) @caught))))
+(_ resources: (_) @guarded (catch_clause (catch_formal_parameter (catch_type (_) @caught))))
+((_ (modifiers (_ name: (_) @_lombok))) @guarded
+  (#match? @_lombok "SneakyThrows$") (#set! caught "Throwable"))
+; What these may throw is declared elsewhere: by an interface, or by each constructor.
+([(lambda_expression) (field_declaration)] @guarded (#set! caught "Throwable"))
+(class_body (block) @guarded (#set! caught "Throwable"))

@@ -10,6 +10,8 @@ CHECKING = {
             number="Int Long Float Double int long float double",
             truth="Boolean boolean",
         ),
+        or_null=r"\?$",
+        extends_null=True,
         overriding=Overriding.SAME,
         marks_abstract=True,
     )

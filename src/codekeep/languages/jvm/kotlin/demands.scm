@@ -4,3 +4,12 @@
 (class_declaration "interface" (class_body (property_declaration
   (variable_declaration (simple_identifier) @note.required) .) @_property)
   (#not-match? @_property "get[(]"))
+
+(function_declaration (simple_identifier) @note.nullable (function_value_parameters) . (nullable_type))
+(_ (simple_identifier) @note.nullable . (nullable_type))
+(navigation_expression . [(simple_identifier) (call_expression) (navigation_expression)] @dereferenced
+  (navigation_suffix (simple_identifier) @member) @_suffix
+  (#match? @_suffix "^\\s*[.]")
+  (#not-match? @member "^(let|also|run|apply|take(If|Unless)|toString|equals|hashCode|plus)$")
+  (#not-match? @member "^(orEmpty|isNullOr|toBoolean|contentEquals|should|assert)"))
+(property_declaration (variable_declaration . (simple_identifier) @held .) (call_expression) @origin)
