@@ -5,7 +5,9 @@ import threading
 
 import pytest
 
+from codekeep.analysis.ranking.commit_words import CommitWords
 from codekeep.overview import co_changes
+from codekeep.text.question import read_question
 from codekeep.text.stems import stems_of
 
 SHOP = {
@@ -50,6 +52,7 @@ def product_files(ask, query):
     [
         ("reject a forged request from other sites", ("web/guard.py:check", 2)),
         ("cannot open the lock file for writing", ("store/lock.py:fail", 6)),
+        ("2025-03-01 12:00:01 WARN [files] cannot open the lock file", ("store/lock.py:fail", 6)),
         ("where is the configuration read", ("store/tidy.py:sweep", 2)),
         ("retention", ("store/tidy.py:sweep", 2)),
         ("결제 취소 하는 곳", ("ko.py:pay", 2)),
@@ -67,6 +70,12 @@ def test_initials_find_an_acronym(ask_about):
 def test_vendored_and_generated_code_comes_last(ask_about):
     found = product_files(ask_about(SHOP), "forged request from another site lacks the token")
     assert set(found[-2:]) == {"vendor/lib/guard.py", "web/stubs.py"}
+
+
+def test_a_log_line_finds_the_vendored_code_that_wrote_it(ask_about):
+    files = {"vendor/net.py": 'def dial():\n    log("the peer hung up before the handshake")\n'}
+    ask = ask_about(files | {"peer.py": "def handshake(peer): ...\n"})
+    assert hits(ask, "the peer hung up before the handshake")[0] == ("vendor/net.py:dial", 2)
 
 
 def test_a_file_that_is_declared_generated_comes_last(ask_about):
@@ -115,6 +124,12 @@ def test_a_save_and_a_commit_change_the_ranking(ask_about, program):
     assert product_files(ask, "throttle the mail queue")[0] == "c.py"
 
 
+def test_words_count_for_more_together_in_one_commit_than_apart():
+    history = CommitWords([("mail queue", ["a"]), ("mail log", ["b"]), ("job queue", ["b"])])
+    likeness = history.by_likeness(read_question("the mail queue").words)
+    assert likeness["a"] > likeness["b"] > 0
+
+
 def test_a_search_does_not_wait_for_a_long_history_and_says_so(ask_about, program, monkeypatch):
     monkeypatch.setattr(co_changes, "_SEARCH_SECONDS", 1e-12)
     code = "def run(mail, queue): ...\n"
@@ -157,3 +172,5 @@ def test_any_text_is_a_question(ask_about, query):
 
 def test_forms_of_a_word_share_a_stem():
     assert stems_of("parsedHTTPHeaders entries running") == stems_of("parse_http_header entry run")
+    assert stems_of("scraper validation slugifying") == stems_of("scraping validator slugify")
+    assert len(set(stems_of("format form author auth"))) == 4

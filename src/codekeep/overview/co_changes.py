@@ -33,9 +33,9 @@ COMMITS = 500
 TOGETHER, SHARE = 3, 0.3
 _FOCUSED_FILES = 20
 _MAX_PAIRS = 500
-# What a search spends on commits that were not read before. A server reads the rest meanwhile,
-# and a command goes on from there the next time.
-_SEARCH_SECONDS = 0.04
+# What a search spends on commits that were not read before, which is mostly enough for them all.
+# A server reads the rest meanwhile, and a command goes on from there the next time.
+_SEARCH_SECONDS = 0.5
 _CACHE = "commits-and-subjects"
 _WORDS: WeakKeyDictionary[Project, tuple[str, CommitWords]] = WeakKeyDictionary()
 

@@ -2,7 +2,8 @@
 
 - Each identifier, as a hash, so that the files which hold a name are known without a sweep.
 - Each stem with its *level*, as in `pars_3`: BM25's weight for it in this file, rounded.
-- Each stem of its name (`pars_n`), of its folders (`pars_f`) and of what it defines (`pars_d`).
+- Each stem of its name (`pars_n`), of its folders (`pars_f`) and of its functions and types
+  (`pars_d`).
 
 It runs in the parsers for every byte of a project, so no Python code runs for each word.
 """
@@ -17,6 +18,7 @@ from string import ascii_letters, digits
 from zlib import crc32
 
 from codekeep.model.facts import FileFacts
+from codekeep.model.vocabulary import CALLABLE_LABELS, TYPE_LABELS, Label
 from codekeep.text.stems import foreign_words, parts_of, stem, stems_of
 
 LEVELS = 6
@@ -38,6 +40,7 @@ _USUAL_LENGTH = 300
 _BULKY_BYTES = 1 << 20
 _CATALOGUES = (".po", ".pot")
 
+_DEFINITIONS = frozenset({*CALLABLE_LABELS, *TYPE_LABELS}) - {Label.Macro}
 _CHUNK_BYTES = 1 << 20
 _WORD_BYTES = (ascii_letters + digits + "_").encode()
 _KEEP_ASCII_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
@@ -58,7 +61,8 @@ def file_terms(path: str, source: bytes, facts: FileFacts | None) -> bytes:
         foreign = _foreign_text(source)
         names += _foreign_names(foreign)
         counts.update(foreign_words(foreign))
-    defined = " ".join({symbol.name for symbol in facts.symbols[1:]}) if facts else ""
+    symbols = facts.symbols[1:] if facts else ()
+    defined = " ".join({each.name for each in symbols if each.label in _DEFINITIONS})
     return b" ".join(
         (
             _hashes(names),

@@ -10,7 +10,12 @@ MAX_WORDS = 24
 _MAX_NAMES = 8
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*(?:\.[a-z]{1,4}\b(?!\())?")
 # `max_age`, `maxAge`, `OAuth`, `utf8` or `poll.c`: no word of prose.
-_IS_NAME = re.compile(r"[^_][_.][^_]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]\d")
+_IS_NAME = re.compile(r"[^_][_.][^_]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]\d|^[A-Z]{3,}$")
+# Any word is a name between backticks, as in `strings.Builder`, and as in `close()`.
+_CODE = re.compile(r"`[^`]{1,80}`|\b\w+(?:(?:\.|::)\w+|\(\))")
+# What a logger puts before the message: `2025-03-01 12:00:01,250 ERROR [worker-3] `.
+_TIME_OR_LEVEL = r"\[?(?:\d[\dTZ:/.,+-]{7,35}|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\]?[ :|-]+"
+_LOG_PREAMBLE = re.compile(rf"\A{_TIME_OR_LEVEL}(?:{_TIME_OR_LEVEL}|\[[^]]{{1,80}}\] +){{0,6}}")
 # A name counts as a whole too.
 _NAME_PART_WEIGHT = 0.85
 
@@ -46,12 +51,17 @@ class Question(NamedTuple):
     pairs: list[tuple[bytes, bytes]]  # stems that follow each other
     compounds: list[bytes]  # `keepalive` for "keep alive"; `csrf` for "cross site request forgery"
     names: list[str]  # its identifiers and names of files
+    spellings: list[str]  # its other words that say something, as they are written
     text: bytes  # in lower case
 
 
 def read_question(text: str) -> Question:
+    text = _LOG_PREAMBLE.sub("", text, 1) or text
     stems = stems_of(text)
-    names = list(dict.fromkeys(filter(_IS_NAME.search, _IDENTIFIER.findall(text))))
+    identifiers = dict.fromkeys(_IDENTIFIER.findall(text))
+    quoted = {word for code in _CODE.findall(text) for word in _IDENTIFIER.findall(code)}
+    names = [each for each in identifiers if each in quoted or _IS_NAME.search(each)]
+    plain = [each for each in identifiers if each not in names]
     weights = dict.fromkeys(stems_of(" ".join(names)), _NAME_PART_WEIGHT)
     weights |= dict.fromkeys(_TASK_STEMS, _TASK_WEIGHT)
     words = [
@@ -66,8 +76,13 @@ def read_question(text: str) -> Question:
         list(dict.fromkeys(pairwise(stems)))[:MAX_WORDS],
         [each for each in dict.fromkeys(compounds) if each and each not in stems],
         names[:_MAX_NAMES],
+        list(filter(_is_telling, plain))[:MAX_WORDS],
         data.lower(),
     )
+
+
+def _is_telling(word: str) -> bool:
+    return not _TASK_STEMS.issuperset(stems_of(word))
 
 
 def _compounds(parts: list[bytes]) -> list[bytes]:

@@ -9,6 +9,10 @@ from codekeep.text.words import searchable, words_of
 
 _PART = re.compile(rb"[A-Z]?[a-z]{2,24}|[A-Z]{2,24}(?![a-z]{2})")
 _ENDING = re.compile(rb"(.{3,}?)(?:ions?|ings?|ie[sd]|(?<!e)ed|es|e|y|ly|(?<![su])s)")
+# What is left of the endings of `validator`, `normalization`, `notifier` and `deployment`.
+_DERIVATION = re.compile(
+    rb"(.{4,}?)(?:(?:i[sz]|(?<=.{5}))at(?:or)?|i[sz](?:er)?|(?<=if)(?:y|ier|icat)|ment|er|(?<=[st])or|abl)"
+)
 _LAST_OF_AN_ENDING = b"degnsy"
 _DOUBLED = (b"bb", b"dd", b"gg", b"ll", b"mm", b"nn", b"pp", b"rr", b"tt")
 _STEMS_KEPT = 1 << 16
@@ -43,6 +47,8 @@ def _stem_of(word: bytes) -> bytes:
     if word in FILLER:
         return b""
     if word[-1:] in _LAST_OF_AN_ENDING and (ending := _ENDING.fullmatch(word)):
+        word = ending[1]
+    if len(word) > 5 and (ending := _DERIVATION.fullmatch(word)):
         word = ending[1]
     return word[:-1] if len(word) > 3 and word.endswith(_DOUBLED) else word
 

@@ -1,13 +1,21 @@
-"""What a project's history says: which files were changed for which words, and lately."""
+"""What a project's history says: which files were changed for which words."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from math import log, log1p, sqrt
+from math import log, sqrt
+from typing import NamedTuple
 
 from codekeep.text.question import Word
 from codekeep.text.stems import stems_of
 
-_HALF_LIFE = 250  # commits
+
+class _Commit(NamedTuple):
+    paths: list[str]
+    share: float  # a commit of many files says little about each
+    words: int  # in its subject
+
+    def likeness(self, common: float) -> float:
+        return common * sqrt(self.share / sqrt(self.words))
 
 
 class CommitWords:
@@ -16,35 +24,38 @@ class CommitWords:
     ) -> None:
         """Each commit is a subject and its files, the newest first."""
         self.is_unfinished = is_unfinished
-        self._total = 0
-        self._by_stem: dict[bytes, list[list[str]]] = defaultdict(list)
-        self._churn: dict[str, float] = defaultdict(float)
+        self._commits: list[_Commit] = []
+        self._by_stem: dict[bytes, list[int]] = defaultdict(list)
         for age, (subject, paths) in enumerate(commits):
-            self._total += 1
-            for each in set(stems_of(subject)):
-                self._by_stem[each].append(paths)
-            for path in paths:
-                self._churn[path] += 0.5 ** (age / _HALF_LIFE) * _share(paths)
+            stems = set(stems_of(subject))
+            self._commits.append(_Commit(paths, 1 / sqrt(len(paths) or 1), len(stems)))
+            for each in stems:
+                self._by_stem[each].append(age)
 
-    def scores(self, words: list[Word]) -> dict[str, float]:
-        """By path."""
+    def by_words(self, words: list[Word]) -> dict[str, float]:
+        """By path, how often each word was in the subject of a change to it."""
         scores: dict[str, float] = defaultdict(float)
-        for word in words:
-            commits = self._by_stem.get(word.stems[0], ())
-            weight = word.weight * log(1 + self._total / (1 + len(commits)))
+        for weight, ages in map(self._with_word, words):
             changes: dict[str, float] = defaultdict(float)
-            for paths in commits:
-                share = _share(paths) if paths else 0
+            for paths, share, _ in map(self._commits.__getitem__, ages):
                 for path in paths:
                     changes[path] += share
             for path, count in changes.items():
                 scores[path] += weight * count / (count + 1)
         return scores
 
-    def activity(self, path: str) -> float:
-        return log1p(3 * self._churn.get(path, 0))
+    def by_likeness(self, words: list[Word]) -> dict[str, float]:
+        """By path, how much the subject of one change to it is like the whole question."""
+        common: dict[int, float] = defaultdict(float)
+        for weight, ages in map(self._with_word, words):
+            for age in ages:
+                common[age] += weight
+        scores: dict[str, float] = {}
+        likeness = {age: self._commits[age].likeness(common[age]) for age in common}
+        for age in sorted(likeness, key=likeness.__getitem__):
+            scores.update(dict.fromkeys(self._commits[age].paths, likeness[age]))
+        return scores
 
-
-def _share(paths: list[str]) -> float:
-    """A commit of many files says little about each."""
-    return 1 / sqrt(len(paths))
+    def _with_word(self, word: Word) -> tuple[float, list[int]]:
+        ages = self._by_stem.get(word.stems[0], [])
+        return word.weight * log(1 + len(self._commits) / (1 + len(ages))), ages

@@ -21,7 +21,9 @@ class Evidence(Struct, gc=False):
     defined: float = 0  # in the names of its symbols
     holds_name: float = 0  # an identifier of the question, as it is spelled
     defines_name: float = 0
+    holds_word: float = 0  # any other word of the question, as it is spelled
     commits: float = 0  # in the subjects of the commits that changed it
+    like_commit: float = 0  # together in one of those
     # From its text.
     frequency: float = 0
     passage: float = 0  # near each other
@@ -33,26 +35,29 @@ class Evidence(Struct, gc=False):
     shows_string: float = 0  # it holds the key of a string that has them
 
 
-# Fitted to commits of seven applications (docs/search.md). The last three are set higher than
+# Fitted to commits of thirteen applications (docs/search.md). The last three are set higher than
 # that fit, for questions that commits seldom ask: a log line, or the words on a button.
 WEIGHTS = Evidence(
-    body=0.03,
-    file_name=0.18,
-    whole_name=0.13,
-    folder=0.5,
-    defined=0.05,
-    holds_name=0.29,
-    defines_name=0.4,
-    commits=0.26,
-    frequency=0.35,
-    passage=0.16,
-    company=0.1,
-    phrases=0.22,
-    quoted=0.3,
+    body=0.2,
+    file_name=0.16,
+    whole_name=0.11,
+    folder=0.37,
+    defined=0.04,
+    holds_name=0.28,
+    defines_name=0.3,
+    holds_word=0.06,
+    commits=0.13,
+    like_commit=0.17,
+    frequency=0.2,
+    passage=0.13,
+    company=0.11,
+    phrases=0.24,
+    quoted=0.6,
     pointed_at=0.06,
     shows_string=0.12,
 )
 _WEIGHTS = astuple(WEIGHTS)
+_FOREIGN = 2
 
 
 class Candidate(Struct):
@@ -68,7 +73,7 @@ class Candidate(Struct):
     def score(self, scale: float) -> float:
         """`scale` keeps a long question's evidence in proportion to the prior."""
         total = sum(map(mul, _WEIGHTS, astuple(self.evidence)))
-        return total * scale * self.share + self.prior
+        return total * scale * self.share + self.prior - _FOREIGN * self.is_foreign
 
 
 def rarity(holders: int, total: int) -> float:

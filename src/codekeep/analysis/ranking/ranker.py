@@ -26,7 +26,7 @@ from codekeep.store.ids import file_node
 from codekeep.store.queries.files import files_with_ids
 from codekeep.text.question import read_question
 
-_READ = 24
+_READ = 14
 # With long files or many words, reading ends sooner, but not before a page is full.
 _EFFORT, _LEAST_READ = 3_000_000, 10
 # Tests and data files are seldom among those, so the best of each kind are read as well.
@@ -49,7 +49,7 @@ class Ranker:
         self._sources = sources
         self._query = query
         self._shortlist = Shortlist(graph, question, history)
-        self._reader = TextReader(question)
+        self._reader = TextReader(question, self._shortlist.rarity)
         self._read: dict[int, Candidate] = {}
 
     def page(
@@ -71,6 +71,9 @@ class Ranker:
         tests = islice((file for file in files if file.is_test), _READ_OF_EACH_KIND)
         data = islice(filter(_is_data, files), _READ_OF_EACH_KIND)
         pointing = list(map(self._study, chain(tests, data)))
+        code = [file for file in files if is_code(file.language) and not file.is_test]
+        for file in self._shortlist.most_literal(code, _READ_OF_EACH_KIND):
+            self._study(file)
         for count, file in enumerate(files[:_READ]):
             if count >= _LEAST_READ and self._reader.effort > _EFFORT:
                 break
@@ -78,9 +81,13 @@ class Ranker:
         for source in {each.file.id: each for each in self._best()[:_LEADING] + pointing}.values():
             self._follow(list(leads_from(self._graph, source)), among)
         best = self._best()
-        own = [each.file for each in best if not each.is_foreign]
-        foreign = [each.file for each in best if each.is_foreign]
-        return own + [file for file in files if file.id not in self._read] + foreign
+        first = [each.file for each in best if not self._comes_last(each)]
+        last = [each.file for each in best if self._comes_last(each)]
+        return first + [file for file in files if file.id not in self._read] + last
+
+    def _comes_last(self, candidate: Candidate) -> bool:
+        """Vendored and generated code does, unless it wrote the line that was pasted."""
+        return candidate.is_foreign and candidate.evidence.quoted < self._shortlist.rarity / 2
 
     def _best(self) -> list[Candidate]:
         scale = self._shortlist.scale

@@ -3,13 +3,16 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cache
 from itertools import accumulate, combinations, repeat
-from operator import add, floordiv, sub
+from math import log1p
+from operator import add, floordiv, itemgetter, sub
 from string import ascii_lowercase
 
 from codekeep.analysis.ranking.evidence import Candidate
 from codekeep.languages.authorship import says_generated
+from codekeep.languages.file_kinds import is_code
 from codekeep.text.question import Question
 from codekeep.text.stems import parts_of, stem
 
@@ -26,6 +29,8 @@ _PHRASE_GAP = 7
 _MOST_PAIRED = 150
 _QUOTED_WORDS, _MOST_QUOTES = 3, 5
 _QUOTE_MARK = re.compile(rb"[\"`]|\B'")
+# A task is more often about code that decides than about code that declares.
+_LOGIC = 0.2
 _NOTICE_BYTES = 400
 _LINE_BYTES = 300
 _LETTERS = frozenset(ascii_lowercase.encode())
@@ -37,7 +42,9 @@ Positions = dict[bytes, list[int]]
 class TextReader:
     """For one question."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, rarity: float) -> None:
+        """`rarity` is that of all its words together."""
+        self._rarity = rarity or 1
         self.effort = 0  # bytes passed over so far
         self._pairs = question.pairs
         words = question.text.split()[:60]
@@ -60,6 +67,8 @@ class TextReader:
         passages = _passages(positions, rarities)
         evidence.passage = max(passages.values(), default=0)
         evidence.quoted, quote = self._quoted(lower, rarities)
+        if is_code(candidate.file.language):
+            candidate.prior += _LOGIC * log1p(text.count(b"if ") + text.count(b"if("))
         candidate.is_foreign |= says_generated(text, _NOTICE_BYTES)
         candidate.best_line = cache(
             lambda: line_at(
@@ -77,19 +86,18 @@ class TextReader:
 
     def _quoted(self, lower: bytes, rarities: dict[bytes, float]) -> tuple[float, int]:
         """`log("cannot open the %s file", name)` wrote "cannot open the lock file"."""
-        lines: dict[int, float] = defaultdict(float)
-        first: dict[int, int] = {}
+        lines: dict[int, dict[bytes, int]] = defaultdict(dict)
         for quote, stems in self._quotes.items():
-            if (
-                len(stems) > 1
-                and stems <= rarities.keys()
-                and (at := _in_string(lower, quote)) >= 0
-            ):
-                start = lower.rfind(b"\n", 0, at) + 1
-                lines[start] += sum(map(rarities.__getitem__, stems))
-                first.setdefault(start, at)
-        best = max(lines, key=lines.__getitem__, default=0)
-        return lines[best], first.get(best, -1)
+            if stems and stems <= rarities.keys() and (at := _in_string(lower, quote)) >= 0:
+                lines[lower.rfind(b"\n", 0, at)][quote] = at
+        found = [(self._worth(each, rarities), min(each.values())) for each in lines.values()]
+        return max((each for each in found if each[0]), key=itemgetter(0), default=(0, -1))
+
+    def _worth(self, quotes: Collection[bytes], rarities: dict[bytes, float]) -> float:
+        """Three words of a long task are in some string by chance, and five are not."""
+        stems = set().union(*map(self._quotes.__getitem__, quotes))
+        worth = sum(map(rarities.__getitem__, stems)) if len(stems) > 1 else 0
+        return worth * min(1, (worth / self._rarity) ** 2 + (len(quotes) - 1) / 2)
 
 
 def line_at(text: bytes, position: int) -> tuple[int, str]:

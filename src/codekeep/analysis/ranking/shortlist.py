@@ -27,12 +27,12 @@ from codekeep.text.question import Question, Word
 
 POOL = 250
 # Until a file is read, its levels in the index stand in for its text.
-_UNREAD_BODY = 0.9
+_UNREAD_BODY = 0.5
 _OTHER_SPELLING = 0.7
 _COMPOUND = 0.6
-_SIZE, _UNREAD_SIZE, _LARGE_BYTES = 0.18, 0.55, 60_000
-_ACTIVITY = 0.3
-_ASIDE = 1.2
+_UNREAD_SIZE, _LARGE_BYTES = 0.2, 60_000
+_LOWEST_LEVEL = 0.2
+_ASIDE = 1.8
 _ASIDE_PATH = re.compile(r"(?i)(?:^|/)(?:examples?|migrations?/[^/]*\d{3}|migrate/\d|versions/\d)")
 _TEST_SHARE, _PROSE_SHARE, _DATA_SHARE = 0.55, 0.55, 0.7
 _USUAL_RARITY = 20
@@ -52,15 +52,14 @@ class _Postings(NamedTuple):
 class Shortlist:
     def __init__(self, graph: Graph, question: Question, history: CommitWords) -> None:
         self._graph = graph
-        self._history = history
         self._total = file_count(graph)
         words = question.words + _known_compounds(graph, question)
         self._postings = [self._postings_of(word) for word in words]
-        self._commits = history.scores(question.words)
-        self._holds: dict[int, float] = defaultdict(float)
-        self._defines: dict[int, float] = defaultdict(float)
-        for name in question.names:
-            self._note_name(name)
+        self._commits = history.by_words(question.words)
+        self._likeness = history.by_likeness(question.words)
+        self._spelled = self._holding(question.spellings)
+        self._holds = self._holding(question.names)
+        self._defines = self._defining(question.names)
         self.rarity = sum(each.rarity for each in self._postings)
         self.scale = sqrt(_USUAL_RARITY / self.rarity) if self.rarity else 1
 
@@ -77,12 +76,21 @@ class Shortlist:
             files, key=lambda f: (has_foreign_path(f.path), -self._promise(f, rough[f.id]))
         )
 
+    def most_literal(self, files: list[FileRecord], count: int) -> list[FileRecord]:
+        """Those that have most of the words as they are spelled, as a log line's source has."""
+        spelled, holds = self._spelled, self._holds
+        return heapq.nlargest(
+            count, files, key=lambda f: (spelled.get(f.id, 0) + holds.get(f.id, 0), -f.size)
+        )
+
     def candidate(self, file: FileRecord) -> Candidate:
         id, stems = file.id, {}
         evidence = Evidence(
             holds_name=self._holds.get(id, 0),
             defines_name=self._defines.get(id, 0),
+            holds_word=self._spelled.get(id, 0),
             commits=self._commits.get(file.path, 0),
+            like_commit=self._likeness.get(file.path, 0),
         )
         for word in self._postings:
             evidence.file_name += word.file_name.get(id, 0)
@@ -93,17 +101,19 @@ class Shortlist:
                 stems[next(stem for stem in word.stems if id in word.stems[stem])] = word.rarity
         if evidence.file_name:
             evidence.whole_name = evidence.file_name / (len(name_stems(file.path)) or 1)
-        prior = _SIZE * _bulk(file) - _ASIDE * _is_aside(file)
+        prior = -_ASIDE * _is_aside(file)
         return Candidate(file, evidence, stems, prior, _share(file), has_foreign_path(file.path))
 
     def _promise(self, file: FileRecord, rough: float) -> float:
         """A large file has low levels, yet may well have the best passage."""
         evidence = rough + WEIGHTS.commits * self._commits.get(file.path, 0)
-        prior = _UNREAD_SIZE * _bulk(file) + _ACTIVITY * self._history.activity(file.path)
+        evidence += WEIGHTS.like_commit * self._likeness.get(file.path, 0)
+        prior = _UNREAD_SIZE * _bulk(file) - _ASIDE * _is_aside(file)
         return evidence * self.scale * _share(file) + prior
 
     def _rough_scores(self) -> dict[int, float]:
         parts = [(WEIGHTS.holds_name, self._holds), (WEIGHTS.defines_name, self._defines)]
+        parts.append((WEIGHTS.holds_word, self._spelled))
         for word in self._postings:
             parts += [
                 (WEIGHTS.body + _UNREAD_BODY, word.body),
@@ -134,7 +144,9 @@ class Shortlist:
             share = word.weight * (1 if stem == word.stems[0] else _OTHER_SPELLING)
             weight = share * rarity(held, self._total)
             for level, files in enumerate(levels):
-                postings.body.update(dict.fromkeys(files, weight * (level + 1) / (LEVELS + 1)))
+                postings.body.update(
+                    dict.fromkeys(files, weight * (level + _LOWEST_LEVEL) / (LEVELS + 1))
+                )
             in_path = share * rarity(len(named) + len(folder), self._total)
             postings.file_name.update(dict.fromkeys(named, in_path))
             postings.folder.update(dict.fromkeys(folder, min(weight, in_path)))
@@ -143,13 +155,24 @@ class Shortlist:
             )
         return postings
 
-    def _note_name(self, name: str) -> None:
-        files = holders_of(self._graph, name) or []
-        weight = rarity(len(files), self._total)
-        for file in files:
-            self._holds[file] += weight
-        for file in {node.file for node in self._graph.named(name) if not node.is_folder}:
-            self._defines[file] += weight
+    def _holding(self, names: list[str]) -> dict[int, float]:
+        scores: dict[int, float] = defaultdict(float)
+        for name in names:
+            files = holders_of(self._graph, name) or []
+            weight = rarity(len(files), self._total)
+            for file in files:
+                scores[file] += weight
+        return scores
+
+    def _defining(self, names: list[str]) -> dict[int, float]:
+        scores: dict[int, float] = defaultdict(float)
+        for name in names:
+            weight = rarity(len(holders_of(self._graph, name) or []), self._total)
+            nodes = (node for node in self._graph.named(name) if not node.is_folder)
+            # `CORS` is no reason to think of a variable `cors`.
+            for file in {node.file for node in nodes if node.name == name or not name.isalpha()}:
+                scores[file] += weight
+        return scores
 
 
 _PLACES = (IN_FILE_NAME, IN_FOLDER, DEFINED)
