@@ -52,7 +52,7 @@ def product_files(ask, query):
     [
         ("reject a forged request from other sites", ("web/guard.py:check", 2)),
         ("cannot open the lock file for writing", ("store/lock.py:fail", 6)),
-        ("2025-03-01 12:00:01 WARN [files] cannot open the lock file", ("store/lock.py:fail", 6)),
+        ("12:00:01 WARN [files] cannot open the lock file for writing", ("store/lock.py:fail", 6)),
         ("where is the configuration read", ("store/tidy.py:sweep", 2)),
         ("retention", ("store/tidy.py:sweep", 2)),
         ("결제 취소 하는 곳", ("ko.py:pay", 2)),
