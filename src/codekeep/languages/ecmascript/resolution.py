@@ -87,6 +87,8 @@ class EcmascriptRules(Rules):
         self, resolver: Resolver, unit: Unit, variable: Entity, name: str
     ) -> Candidates | None:
         """`api.get = function () {...}` puts a method on the one object `api`."""
+        if variable.symbol.parent and variable.parent.label != Label.Module:
+            return None
         added = resolver.members.extensions(self, variable, name)
         return Candidates(tuple(added), Instance(variable)) if added else None
 

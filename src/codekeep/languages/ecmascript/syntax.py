@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
@@ -48,7 +47,7 @@ _LEADING_TYPE_PARAMETERS = re.compile(rb"  <(?=[A-Z]\w*(?:>\(|,| extends| =)|\n)
 _ENDS_A_TYPE = re.compile(rb"(?:[\w\])}\"']|[^=]>)$(?<!return)")
 _LOOK_BACK = 4096
 # What some calls give, by the name that is called. A rule is told what the call would give else.
-_FRAMEWORK_CALLS: dict[str, Callable[[Reader, Node, int], int]] = {
+_FRAMEWORK_CALLS = {
     **react.CALLS,
     **redux.CALLS,
     **stores.CALLS,

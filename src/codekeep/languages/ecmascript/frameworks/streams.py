@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
@@ -77,7 +78,7 @@ def _outcome(reader: Reader, part: Node) -> int:
     return reader.wrap(Op.UNWRAP, reader.value(part))
 
 
-CALLS = {
+CALLS: dict[str, Callable[[Reader, Node, int], int]] = {
     "pipe": _pipe,
     "all": partial(_all, "Promise"),
     **dict.fromkeys(("forkJoin", "combineLatest"), partial(_all, "Observable")),
