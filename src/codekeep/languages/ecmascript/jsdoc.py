@@ -74,14 +74,13 @@ def add_comment(reader: Reader, comment: Node) -> None:
             member = partial(reader.emit, Op.MEMBER, name, module)
             reader.add_binding(Bind.IMPORT, alias or name, member)
     if (found := _DECLARED.search(text)) and (statement := comment.next_named_sibling):
-        _declare(reader, statement.named_child(0), partial(_type, reader, found[1], start))
+        for written in children(statement)[:1]:
+            _declare(reader, written, partial(_type, reader, found[1], start))
 
 
-def _declare(reader: Reader, written: Node | None, declared: Lazy) -> None:
+def _declare(reader: Reader, written: Node, declared: Lazy) -> None:
     """The comment stands above `let cart` in a function, or above `this.cart = null`."""
-    target = written.child(0) if written else None
-    if written is None or target is None:
-        return
+    target = written.children[0] if written.child_count else written
     if written.type == "variable_declarator" and reader.scope.is_local:
         reader.add_local(reader.text(target), Local(0, END, declared, declared=True))
     elif written.type == "assignment_expression" and target.type == "member_expression":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
@@ -106,3 +107,15 @@ def mentions(reader: Reader, package: bytes) -> bool:
     if package not in known:
         known[package] = package in reader.source
     return known[package]
+
+
+class _Found(dict[re.Pattern[bytes], frozenset[bytes]]):
+    pass
+
+
+def all_found(reader: Reader, pattern: re.Pattern[bytes]) -> frozenset[bytes]:
+    """What a pattern's one group matches anywhere in the file."""
+    known = reader.notes(_Found)
+    if pattern not in known:
+        known[pattern] = frozenset(pattern.findall(reader.source))
+    return known[pattern]

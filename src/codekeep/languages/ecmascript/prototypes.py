@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 from codekeep.extract import forms
 from codekeep.extract.reader import Reader
 from codekeep.extract.scopes import Draft, Lazy
-from codekeep.languages.ecmascript.literals import arguments_of, call_around, called_name, mentions
+from codekeep.languages.ecmascript.literals import (
+    all_found,
+    arguments_of,
+    call_around,
+    called_name,
+    mentions,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,7 +32,6 @@ class _Constructors:
     def __init__(self) -> None:
         self.by_name: dict[str, Draft] = {}
         self.by_method: dict[int, Draft] = {}  # by the id of a node in which `this` is one's object
-        self.methods: set[bytes] | None = None
 
 
 def note_constructor(reader: Reader, function: Draft) -> None:
@@ -70,10 +75,7 @@ def add_field(reader: Reader, member: Node, value: Lazy) -> None:
 
 def is_method(reader: Reader, name: str) -> bool:
     """Whether the file puts this name on some prototype."""
-    notes = reader.notes(_Constructors)
-    if notes.methods is None:
-        notes.methods = set(_METHOD.findall(reader.source))
-    return name.encode() in notes.methods
+    return name.encode() in all_found(reader, _METHOD)
 
 
 def add_bases(reader: Reader) -> None:

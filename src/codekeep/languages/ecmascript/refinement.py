@@ -12,6 +12,7 @@ from codekeep.extract.scopes import END, Draft, Local, unknown
 from codekeep.languages.ecmascript import jsdoc, prototypes
 from codekeep.languages.ecmascript.commonjs import note_exports_alias
 from codekeep.languages.ecmascript.frameworks import options, react
+from codekeep.languages.ecmascript.literals import all_found
 from codekeep.model.facts import Bind, Op
 from codekeep.model.language import words
 from codekeep.model.vocabulary import TYPE_LABELS, EdgeType, Label, Trait
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _HANDS_ON = words("arguments return_statement jsx_expression array")
 # `require("express").Router()` makes a router, which is a variable and no import.
 _REQUIRED = re.compile(rb"require\((?!.express.\)(?:\.Router)?\()")
+_DECLARED_FUNCTION = re.compile(rb"(?m)^(?:async )?function[ *]++([\w$]++)")
 
 
 def refine(reader: Reader, draft: Draft) -> None:
@@ -141,11 +143,18 @@ def _refine_assigned(reader: Reader, draft: Draft, function: Node) -> None:
         if path == "module":
             name = function.child_by_field_name("name")
             draft.name = reader.text(name) if name else "default"
+        elif _is_defined_too(reader, draft.name):
+            draft.traits |= Trait.UNNAMED
     elif path.removesuffix(".prototype").isidentifier() and path != "this" and holder:
         prototypes.add_method(reader, draft, path.removesuffix(".prototype"), holder.start_byte)
     else:
         draft.label = Label.Method if draft.label == Label.Function else draft.label
         draft.traits |= Trait.UNNAMED
+
+
+def _is_defined_too(reader: Reader, name: str) -> bool:
+    """Beside `function pay() {}`, `exports.pay = function () {}` is `pay` only to other files."""
+    return name.encode() in all_found(reader, _DECLARED_FUNCTION)
 
 
 def _refine_variable(reader: Reader, draft: Draft) -> None:

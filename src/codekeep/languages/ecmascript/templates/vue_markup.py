@@ -16,7 +16,7 @@ _COMPONENT = re.compile(r"[A-Z][\w.-]*|[a-z]\w*-[\w-]+")
 _STATEMENTS = re.compile(r";|^\s*(?:return|if)\b")
 _SLOTS = ("#", "v-slot", "slot-scope")
 _SLOT_PROPS = "({ ...$slot, ...{ item: $row, row: $row, data: $row } })"
-_TYPED_PATTERN = re.compile(r"^\s*+\w++\s*+:|\}\s*+[:=]|,[^}]*$")
+_TYPED_PATTERN = re.compile(r"^\s*+\w++\s*+:|\}\s*+[:=]|,[^},]*+$")
 
 
 class Attribute(NamedTuple):
