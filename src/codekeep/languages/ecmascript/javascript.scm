@@ -5,6 +5,7 @@
 (formal_parameters (assignment_pattern left: (_) @name right: (_) @value) @parameter)
 (formal_parameters (rest_pattern (_) @name) @parameter.rest)
 
+(assignment_expression left: (_ object: (this) index: (identifier)) @name right: (_) @value) @assign
 (primary_expression/identifier) @use
 (primary_expression/member_expression) @use
 ((comment) @statement (#match? @statement "@(type|import)"))

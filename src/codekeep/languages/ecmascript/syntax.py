@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from codekeep.extract import forms
 from codekeep.extract.forms import each, unquoted
 from codekeep.extract.reader import Reader, children
-from codekeep.extract.scopes import Declare, Lazy
 from codekeep.extract.spec import Syntax
 from codekeep.languages.ecmascript import (
     commonjs,
@@ -33,10 +32,10 @@ from codekeep.languages.ecmascript.literals import (
     called_name,
     object_value,
 )
+from codekeep.languages.ecmascript.patterns import PATTERNS, symbol_key
 from codekeep.languages.ecmascript.refinement import refine
 from codekeep.languages.ecmascript.type_forms import TYPES
 from codekeep.model.facts import Op
-from codekeep.model.language import words
 from codekeep.model.vocabulary import Trait
 
 if TYPE_CHECKING:
@@ -54,8 +53,6 @@ _FRAMEWORK_CALLS = {
     **streams.CALLS,
 }
 _LOADERS = ("require", "import")
-# Each property of what these return is a `Ref` to that of their argument.
-_MAKES_REFS = words("toRefs storeToRefs")
 
 
 def _after_a_semicolon(match: re.Match[bytes]) -> bytes:
@@ -137,7 +134,9 @@ def _this(reader: Reader, node: Node) -> int:
 def _subscript(reader: Reader, node: Node) -> int:
     whole, index = reader.value(node.child(0)), node.child_by_field_name("index")
     if index is None or index.type != "string":
-        return reader.wrap(Op.INDEX, whole)
+        key = symbol_key(reader, node)
+        element = reader.wrap(Op.INDEX, whole)
+        return reader.either((reader.wrap(Op.MEMBER, whole, key), element)) if key else element
     member = reader.emit(Op.MEMBER, unquoted(reader.text(index)), whole)
     is_called = reader.source.startswith(b"(", node.end_byte)
     return member if is_called else reader.either((member, reader.wrap(Op.INDEX, whole)))
@@ -154,50 +153,6 @@ def _binary(reader: Reader, node: Node) -> int:
         return reader.emit(Op.BUILTIN, "string")
     right = reader.value(node.child_by_field_name("right"))
     return right if operator.type == "&&" else reader.either((reader.value(node.child(0)), right))
-
-
-def _binds_properties(reader: Reader, node: Node, value: Lazy, declare: Declare) -> None:
-    """`const { total, items: rows, ...rest } = cart` reads two members."""
-    source = node.parent.child_by_field_name("value") if node.parent else None
-    holds_refs = called_name(source) in _MAKES_REFS
-    for child in children(node):
-        if child.type == "rest_pattern":
-            reader.bind(children(child)[0], value, declare)
-            continue
-        key = child.child_by_field_name("key") or child.child_by_field_name("left") or child
-        reader.add_key(key, value)
-        part = reader.lazy_part(Op.MEMBER, value, unquoted(reader.text(key)))
-        part = reader.lazy_part(Op.BUILTIN, part, "Ref") if holds_refs else part
-        part = reader.lazy_part(Op.TAKEN, part) if reader.scope.is_local else part
-        reader.bind(child.child_by_field_name("value") or child, part, declare)
-
-
-def _binds_elements(reader: Reader, node: Node, value: Lazy, declare: Declare) -> None:
-    position = 0
-    for child in node.children:
-        position += child.type == ","
-        reader.bind(child, reader.lazy_part(Op.ITEM, value, str(position)), declare)
-
-
-_adds_field = forms.binds_field("object", "property", b"this")
-
-
-def _binds_field(reader: Reader, node: Node, value: Lazy, declare: Declare) -> None:
-    """In TypeScript, `this.total = 0` declares nothing: a subclass sets an inherited member."""
-    holder = reader.scope.frame.this
-    if holder is not None and not holder.label:
-        prototypes.add_field(reader, node, value)
-        return
-    inherits = holder is not None and bool(holder.bases) and reader.spec.name != "javascript"
-    if not inherits or _is_declared(reader, node):
-        _adds_field(reader, node, value, declare)
-
-
-def _is_declared(reader: Reader, member: Node) -> bool:
-    frame = reader.scope.frame
-    while frame.outer and not frame.holder:
-        frame = frame.outer
-    return reader.text(children(member)[-1]) in (frame.variables or ())
 
 
 def _finish(reader: Reader) -> None:
@@ -238,19 +193,7 @@ _VALUES = {
 SYNTAX = Syntax(
     values=_VALUES,
     types=TYPES,
-    patterns={
-        **dict.fromkeys(("identifier", "shorthand_property_identifier_pattern"), forms.binds),
-        **dict.fromkeys(
-            ("property_identifier", "private_property_identifier", "this"), forms.binds
-        ),
-        **dict.fromkeys(
-            ("assignment_pattern", "object_assignment_pattern"), forms.binds_through("left")
-        ),
-        "member_expression": _binds_field,
-        "object_pattern": _binds_properties,
-        "array_pattern": _binds_elements,
-        "rest_pattern": forms.binds_unknowns,
-    },
+    patterns=PATTERNS,
     statements={
         "import_statement": add_import,
         "export_statement": add_export,

@@ -59,7 +59,7 @@ class Component(TemplateScope):
         return 0
 
     def _refine(self, reader: Reader, draft: Draft) -> None:
-        if draft.name == _PLACEHOLDER and draft.node.parent:
+        if draft.name == _PLACEHOLDER and draft.node.parent and draft.node.id not in reader.defined:
             # In `Song.vue`, the name `Song` is free for a type or an import.
             draft.name = component_name(reader.path)
             draft.traits |= Trait.UNNAMED | Trait.EXPORTED
