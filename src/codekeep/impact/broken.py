@@ -20,7 +20,7 @@ from typing import NamedTuple
 from codekeep.extract.checking import Checking
 from codekeep.impact.concerns import Concerns
 from codekeep.impact.faults import Edits, Fault, Fit
-from codekeep.impact.heirs import left_behind
+from codekeep.impact.heirs import UNDEFINED, left_behind
 from codekeep.impact.lost_members import LostMembers
 from codekeep.impact.lost_routes import lost_routes, todays_marks
 from codekeep.impact.made_members import calls_of_unmade, unmade_members
@@ -117,7 +117,7 @@ class _Checks:
         # A line that names something lost is not judged by what else the name might mean.
         told = {(fault.path, fault.line) for fault in stale if fault.verdict.fit == Fit.BROKEN}
         others = chain(self._unmade_members(), self._unmet_contracts())
-        yield from (each for each in others if (each.path, each.line) not in told)
+        yield from _sure_if_used((f for f in others if (f.path, f.line) not in told), stale)
         yield from self._lost_routes()
 
     @cached_property
@@ -196,3 +196,11 @@ class _Checks:
 def _has_web_marks(change: FileChange) -> bool:
     sides = (side.facts for side in (change.old, change.new) if side and side.facts)
     return any(TOPIC_OF[mark.kind] == Topic.WEB for facts in sides for mark in facts.marks)
+
+
+def _sure_if_used(faults: Iterator[Fault], stale: list[Fault]) -> Iterator[Fault]:
+    """A prototype whose definition is gone is harmless only while nothing calls it."""
+    used = {id(fault.edit) for fault in stale if fault.verdict.fit == Fit.BROKEN}
+    for fault in faults:
+        is_sure = fault.verdict == UNDEFINED and id(fault.edit) in used
+        yield fault._replace(verdict=UNDEFINED._replace(fit=Fit.BROKEN)) if is_sure else fault

@@ -19,6 +19,8 @@ from codekeep.model.demands import Obligation
 from codekeep.model.facts import IMPLEMENTATION
 from codekeep.model.vocabulary import CALLABLE_LABELS, TYPE_LABELS, Label, Trait
 
+UNDEFINED = Verdict(Fit.POSSIBLE, "its definition is gone")
+
 
 class _Bond(NamedTuple):
     """How a definition stands to what it must agree with."""
@@ -183,8 +185,7 @@ class _Bonds:
             own = [body for body in bodies if body.unit.path == path]
             verdict = min(self._agreement(prototype, body) for body in own)
             self._add("prototype", path, _Bond(prototype, verdict, [*own, prototype]))
-        gone = Verdict(Fit.POSSIBLE, "its definition is gone")
-        self._add("defined", "", _Bond(prototype, SOUND if bodies else gone, bodies))
+        self._add("defined", "", _Bond(prototype, SOUND if bodies else UNDEFINED, bodies))
 
     def _agreement(self, prototype: Entity, body: Entity) -> Verdict:
         reason = f"it does not match the definition in {body.unit.path}"
