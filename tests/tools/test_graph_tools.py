@@ -182,6 +182,18 @@ def test_words_with_a_label_are_sought_in_owners_signatures_and_docs(ask, query,
     assert found(ask, query=query, label=label) == expected
 
 
+def test_a_text_of_several_words_is_found_wherever_it_is(ask_about):
+    texts = {
+        "a.py": "# we cannot open the files\n",
+        "b.min.js": "x=1;" * 3000 + "'cannot open the file'",
+        "c.po": 'msgstr "cannot open the file"\n',
+        "d.txt": "cannot open the file".encode("utf-16"),
+        "e.py": "# the file: cannot open\n",
+    }
+    hits = ask_about(texts).data("search_code", pattern="not open the file")["hits"]
+    assert {hit["file_path"] for hit in hits} == texts.keys() - {"e.py"}
+
+
 def test_any_one_filter_is_enough_and_filters_combine(ask):
     assert set(found(ask, label="class")) == {
         "Box.java:Box",

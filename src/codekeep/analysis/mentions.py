@@ -122,17 +122,16 @@ class _Accounts:
             elif _is_something_else(node, subject):
                 self._defined[node.file].append(node)
                 namesakes += with_constructors(graph, node)
-        self._edges = Counter(known_sites(graph, set(namesakes)) if namesakes else ())
+        self._edges = Counter(known_sites(graph, set(namesakes))) if namesakes else {}
 
     def left(self, file: int, lines: list[Occurrence]) -> list[Occurrence]:
         """In `a.save(b.save())`, one edge leaves the other `save` unaccounted for."""
         numbers = [each.line for each in lines]
-        defining = Counter(_line_of_name(node, numbers) for node in self._defined.get(file, ()))
-        return [
-            each
-            for each in lines
-            if len(each.positions) > self._edges[file, each.line] + defining[each.line]
-        ]
+        known = {line: self._edges.get((file, line), 0) for line in numbers}
+        for node in self._defined.get(file, ()):
+            if line := _line_of_name(node, numbers):
+                known[line] += 1
+        return [each for each in lines if len(each.positions) > known[each.line]]
 
 
 def _is_something_else(node: Node, subject: Subject) -> bool:

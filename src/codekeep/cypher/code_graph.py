@@ -49,7 +49,9 @@ def _node_row(n: str, tables: tuple[JoinStep, ...], id: str, file: str | None = 
         codes = sorted({_LABELS[label] for label in labels if label in _LABELS})
         return f"(+{n}.label IN ({', '.join(map(str, codes))}))"
 
-    file_path = path if file else f"coalesce({path}, {name})"
+    # It does not read `n`, so that a query which wants only paths need not join the nodes.
+    folder = f"iif(label = {Label.Project:d}, '.', prefix || name) FROM nodes WHERE id = {id}"
+    file_path = path if file else f"coalesce({path}, (SELECT {folder}))"
     # A plus keeps SQLite from building an index of its own for one statement.
     columns = {
         "name": Column(f"+{n}.name", str),

@@ -96,13 +96,22 @@ def expand(
                 end = row.target if outgoing else row.source
                 found = replace(
                     branch,
-                    tables=branch.tables + row.tables,
+                    tables=_joined(branch.tables, row.tables, closes=far in branch.nodes),
                     relationships={**branch.relationships, hop.variable: row},
                 )
                 if not direction and not outgoing:
                     found = found.where(f"{row.source} <> {row.target}")  # a loop counts once
                 expanded.append(_arrive(found, far, end, layout, far_alias))
     return expanded
+
+
+def _joined(
+    tables: tuple[JoinStep, ...], added: tuple[JoinStep, ...], *, closes: bool
+) -> tuple[JoinStep, ...]:
+    """In `(a)-->(b)-->(a)` few rows pass the last hop, so `b` is read only for those."""
+    if closes and tables and tables[-1].is_lookup:
+        return (*tables[:-1], *added, tables[-1])
+    return tables + added
 
 
 def unroll(

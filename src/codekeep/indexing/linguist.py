@@ -8,7 +8,7 @@ from codekeep.git.attributes import ATTRIBUTES, attribute_lines
 from codekeep.git.ignore import IgnoreFile
 from codekeep.guard.paths import Root
 from codekeep.languages.detection import declared_language, is_open_to_declaration
-from codekeep.model.source_paths import folders_above, joined
+from codekeep.model.source_paths import folder_of, joined
 from codekeep.text.decoding import clean
 
 _LANGUAGE, _GENERATED = "linguist-language", "linguist-generated"
@@ -22,7 +22,7 @@ class Linguist:
     def __init__(self, root: Root, is_indexed: Callable[[str], bool]) -> None:
         self._root = root
         self._is_indexed = is_indexed
-        self._patterns = cache(self._read)
+        self._layers = cache(self._read_upwards)
 
     def language(self, path: str) -> str:
         """`*.module linguist-language=PHP`. Empty where the file's name and text decide."""
@@ -35,12 +35,18 @@ class Linguist:
 
     def _value(self, attribute: str, path: str) -> str:
         """The nearest file decides, and in it the last line that matches."""
-        for folder in folders_above(path):
+        for folder, values in self._layers(attribute, folder_of(path)):
             below = path[len(folder) :].lstrip("/")
-            for value, patterns in self._patterns(attribute, folder).items():
+            for value, patterns in values.items():
                 if patterns.ignores(below, False):
                     return value
         return ""
+
+    def _read_upwards(self, attribute: str, folder: str) -> list[tuple[str, dict[str, IgnoreFile]]]:
+        """The folders that set an attribute, from this one up. Mostly there is none."""
+        above = self._layers(attribute, folder_of(folder)) if folder else []
+        values = self._read(attribute, folder)
+        return [(folder, values), *above] if values else above
 
     def _read(self, attribute: str, folder: str) -> dict[str, IgnoreFile]:
         """For each value, its patterns, with those of the other values negated."""

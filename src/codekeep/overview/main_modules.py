@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,10 +48,9 @@ class MainModules:
     @cached_property
     def pairs(self) -> Counter[tuple[int, int]]:
         """The sites in one module that refer to another, tests aside."""
-        tests = {place for place, module in enumerate(self.modules) if module.is_test}
         pairs: Counter[tuple[int, int]] = Counter()
         for (source, target, kind), sites in sorted(self._weights.items()):
-            if kind not in _NOT_WRITTEN and tests.isdisjoint((source, target)):
+            if kind not in _NOT_WRITTEN:
                 pairs[source, target] += sites
         return pairs
 
@@ -61,12 +61,14 @@ class MainModules:
         return [
             RemoteLink(source, target, _REMOTE[kind], self._weights[source, target, kind])
             for source, target, kind in sorted(self._weights, key=lambda key: (key[2], key))
-            if kind in kinds and not self.modules[source].is_test
+            if kind in kinds
         ]
 
     @cached_property
     def _weights(self) -> Weights:
-        return dependencies(self._graph, self.modules)
+        """Tests keep their places, and have no links in either direction."""
+        product = [replace(each, files=[]) if each.is_test else each for each in self.modules]
+        return dependencies(self._graph, product)
 
 
 def short_name(name: str, among: Sequence[str]) -> str:

@@ -50,7 +50,8 @@ def depending(source: int, target: int, type: int) -> tuple[int, int]:
     return (target, source) if type == EdgeType.HANDLES else (source, target)
 
 
-@lru_cache(1 << 13)
+# Each split of a folder asks again, so all the files of a kernel must fit.
+@lru_cache(1 << 17)
 def _weight_of(file: ParsedFile) -> float:
     is_markup = registry.conventions(file.language).is_markup
     aside = file.is_test or is_markup or is_aside(file.path)

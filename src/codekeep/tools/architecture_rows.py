@@ -67,7 +67,7 @@ class LinkRow(Struct, gc=False):
     def describe(self) -> str:
         if self.kind == "commits":
             return f"{self.source} + {_relative(self.target, self.source)} ({self.count} commits)"
-        return f"{self.source} -> {_relative(self.target, self.source)} ({self.kind})"
+        return f"{self.source} -> {self.target} ({self.kind})"
 
 
 class GroupRow(Struct, gc=False):

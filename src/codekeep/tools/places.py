@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _OVERLOAD = re.compile(r"(?<=\w)(?:\([^()]*\)|#\d+)$")
@@ -41,6 +42,7 @@ def without_overload(dotted_name: str) -> str:
     return _OVERLOAD.sub("", dotted_name)
 
 
+@lru_cache(1 << 10)
 def short_name(path: str, dotted_name: str) -> str:
     """`Pool.get(int)` in `Pool.java` is `get`: the path has the type, and a line the overload."""
     name = without_overload(dotted_name)

@@ -12,7 +12,7 @@ from codekeep.text.file_terms import LEVELS, level_term
 from codekeep.text.question import MAX_WORDS
 from codekeep.text.stems import stems_of
 
-_LOOSE_FILES = 100
+_LOOSE_FILES = 40
 
 
 def describe(graph: Graph, query: str, loose: bool) -> Description | None:

@@ -84,6 +84,11 @@ def ids_of_test_files(graph: Graph) -> set[int]:
     return {id for (id,) in graph.connection.execute("SELECT id FROM files WHERE is_test")}
 
 
+def ids_of_skipped_files(graph: Graph) -> set[int]:
+    """Their words are not indexed, though some are text."""
+    return {id for (id,) in graph.connection.execute("SELECT id FROM files WHERE skipped NOT NULL")}
+
+
 def file_count(graph: Graph) -> int:
     count: int = graph.connection.execute("SELECT count(*) FROM files").get
     return count
