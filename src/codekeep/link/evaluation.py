@@ -14,6 +14,7 @@ from codekeep.link.extension_functions import with_extensions
 from codekeep.link.library_tables import ELEMENT, INDEX, UNWRAP
 from codekeep.link.units import Unit
 from codekeep.link.values import (
+    NULL,
     OUTSIDE,
     WRAPPER,
     Candidates,
@@ -29,6 +30,7 @@ from codekeep.link.values import (
     holds_project_value,
     is_foreign,
     item,
+    outside_type,
 )
 from codekeep.link.wanted import FUNCTION, ON_CLASS, ON_INSTANCE, TYPE, VALUE
 from codekeep.model.facts import Op
@@ -244,7 +246,8 @@ class Evaluation:
     def _either(self, op: int, text: str, operands: Operands) -> Value:
         value = unions.most_telling(map(self.value, operands))
         # A `str | Store` is not foreign for want of knowing what a `Store` is.
-        if self.unit.rules.dynamic and is_foreign(value) and not all(map(self.value, operands)):
+        is_doubtful = self.unit.rules.dynamic or outside_type(value) == NULL
+        if is_doubtful and is_foreign(value) and not all(map(self.value, operands)):
             return None
         return value
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codekeep.link.keys import CONSTRUCTORS
 from codekeep.link.units import Entity, Unit
-from codekeep.link.values import Candidates, Generic, Instance, ObjectLiteral, Type, Value
+from codekeep.link.values import Candidates, Generic, Instance, ObjectLiteral, Type, Value, class_of
 from codekeep.link.wanted import VALUE
 from codekeep.model.vocabulary import Label, Trait
 
@@ -64,6 +64,15 @@ class Fields:
             if any(each.name == name and each.passed for each in constructor.symbol.formals):
                 return None
         return found
+
+    def at_position(self, value: Value, position: int) -> Value:
+        """`val (id, name) = user` takes the fields that are parameters of its class, in order."""
+        cls = class_of(value)
+        if cls is None or type(value) is not Instance:
+            return None
+        fields = cls.unit.children(cls, Label.Variable)
+        listed = [each for each in fields if each.flags & Trait.PARAMETER][position:]
+        return self.resolver.value(Candidates((listed[0],), value)) if listed else None
 
     def original(self, field: Entity) -> Entity:
         """`self.total = 0` in a subclass adds no member if an ancestor has one of that name."""

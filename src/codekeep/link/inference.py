@@ -16,10 +16,11 @@ from codekeep.link.values import (
     LibraryMember,
     Type,
     Value,
+    class_of,
     item,
 )
 from codekeep.link.variants import Caller
-from codekeep.model.vocabulary import Trait
+from codekeep.model.vocabulary import Label, Trait
 
 if TYPE_CHECKING:
     from codekeep.link.resolver import Resolver
@@ -75,6 +76,8 @@ class Inference:
             parameters = (call.callback_parameter(place, at) for at in range(_CALLBACK_PARAMETERS))
             return Instance(FUNCTION_TYPE, (None, *parameters))
         if type(callee) is Type and type(callee.of) is Instance:
+            if (cls := class_of(callee.of)) and cls.label == Label.Interface:
+                return callee.of  # `Listener { event -> ... }` makes one of a closure
             callee = self.members.constructors(callee.of)
         if type(callee) is Candidates:
             return self._declared_parameter(unit, callee, arguments, place)

@@ -26,7 +26,7 @@ from codekeep.link.values import (
     outside_type,
 )
 from codekeep.model.facts import SPREAD
-from codekeep.model.vocabulary import Label
+from codekeep.model.vocabulary import Label, Trait
 
 if TYPE_CHECKING:
     from codekeep.link.resolver import Resolver
@@ -133,7 +133,9 @@ class MemberAccess:
         depth: int = 0,
     ) -> Value:
         found = self.members.declared(receiver, name, want, skip)
-        if found or asker is None:
+        if asker is None or (found and not found.entities[0].flags & Trait.PRIVATE):
+            return found
+        if found := asker.rules.counterpart(self.resolver, receiver, name, want) or found:
             return found
         outside = [view for view in self.members.lineage(receiver) if type(view.type) is str]
         if found := self._added_to_outside_types(asker, outside, name, want):

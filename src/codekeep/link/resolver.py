@@ -96,6 +96,8 @@ class Resolver:
         self, named: Candidates, arguments: tuple[Value, ...], depth: int
     ) -> Value:
         entity = _type_of_arity(named.entities, len(arguments))
+        if arguments and entity.unit.rules.overloaded_types and _is_plain_class(entity):
+            return applied(entity.name, arguments)  # a library's `List<T>`, beside our own `List`
         if entity.label == _ALIAS and entity.symbol.type:
             return self._expand_alias(entity, named.receiver, arguments)
         if entity.label in _INSTANTIABLE:
@@ -118,6 +120,10 @@ class Resolver:
         known = self.members.type_arguments(alias, receiver)
         known.update(zip(alias.symbol.generics, arguments, strict=False))
         return substitute(aliased, known) if known else aliased
+
+
+def _is_plain_class(entity: Entity) -> bool:
+    return entity.label == Label.Class and not entity.symbol.generics
 
 
 def _type_of_arity(types: tuple[Entity, ...], count: int) -> Entity:

@@ -165,6 +165,15 @@ class TypeRules:
         """Where members are `dynamic`, the last word on one: a framework may make it up."""
         return found
 
+    def counterpart(
+        self, resolver: Resolver, receiver: Instance, name: str, want: int
+    ) -> Candidates | None:
+        """A member that a class in a related language declares under another name.
+
+        It is asked for if none has the name, or only a private one.
+        """
+        return None
+
     def extension_by_name(
         self, resolver: Resolver, unit: Unit, namesakes: list[Entity]
     ) -> tuple[Entity, ...]:

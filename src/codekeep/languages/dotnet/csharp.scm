@@ -45,9 +45,8 @@
 (assignment_expression left: [(declaration_expression) (tuple_expression)] @name right: (_) @value) @local
 (argument (declaration_expression type: (_) @type name: (_) @name) @value @local)
 (catch_declaration type: (_) @type name: (_) @name) @local
-(declaration_pattern type: (_) @type name: (_) @name) @local
-(recursive_pattern type: (_) @type name: (_) @name) @local
-(is_pattern_expression expression: (_) @value pattern: (recursive_pattern !type name: (_) @name)) @local
+(declaration_pattern name: (_) @name) @value @local
+(recursive_pattern name: (_) @name) @value @local
 (from_clause name: (_) @name "in" (_) @iterable) @local
 (join_clause name: (_) @name "in" . (_) @iterable) @local
 (let_clause (identifier) @name "=" (_) @value) @local

@@ -8,14 +8,15 @@ from codekeep.extract import forms
 from codekeep.extract.forms import child_of_type, each
 from codekeep.extract.reader import Reader, children
 from codekeep.languages.dotnet import library as dotnet
-from codekeep.languages.dotnet.initializers import place_type
+from codekeep.languages.dotnet.initializers import matched, place_type
 from codekeep.model.facts import Op
+from codekeep.model.language import words
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
-_TAKE_AN_ITEM = (b"TryGetValue", b"TryRemove", b"TryDequeue", b"TryPeek", b"TryPop", b"TryTake")
+_TAKE_AN_ITEM = words("TryGetValue TryRemove TryDequeue TryPeek TryPop TryTake TryGetTarget")
 
 
 # Types
@@ -39,6 +40,8 @@ def _named(reader: Reader, node: Node, holder: int | None, is_type: bool) -> int
         return reader.emit(Op.BUILTIN, forms.FUNCTION, given[-1], *given[:-1])
     if text in ("Action", "Predicate") and given:
         return reader.emit(Op.BUILTIN, forms.FUNCTION, 0, *given)
+    if text == "EventHandler" and given:
+        return reader.emit(Op.BUILTIN, forms.FUNCTION, 0, 0, *given)
     if text in dotnet.KEYWORDS:
         return reader.emit(Op.BUILTIN, dotnet.KEYWORDS[text])
     return reader.instance(named, *given)
@@ -68,12 +71,17 @@ def _type_name(reader: Reader, node: Node) -> int:
 
 
 def _tuple_type(reader: Reader, node: Node) -> int:
-    """The items of `(Book Book, int Count)` are reached by their names."""
-    names = [item.child_by_field_name("name") for item in children(node)]
+    """`(Book Book, int Count)`"""
+    return _with_names(reader, children(node), [*map(reader.type, children(node))])
+
+
+def _with_names(reader: Reader, items: list[Node], values: list[int]) -> int:
+    """A tuple, whose items are reached by their names if they have any."""
+    names = [item.child_by_field_name("name") for item in items]
     if not any(names):
-        return forms.tuple_type(reader, node)
+        return reader.emit(Op.BUILTIN, forms.TUPLE, *values)
     keys = [reader.text(name) if name else f"Item{at}" for at, name in enumerate(names, start=1)]
-    return forms.record(reader, dict(zip(keys, map(reader.type, children(node)), strict=True)))
+    return forms.record(reader, dict(zip(keys, values, strict=True)))
 
 
 # Values
@@ -131,7 +139,7 @@ def _out_variable(reader: Reader, node: Node) -> int:
     if callee is None:
         return 0
     holder, name = map(callee.child_by_field_name, ("expression", "name"))
-    if name is not None and name.text in _TAKE_AN_ITEM:
+    if name is not None and reader.text(name) in _TAKE_AN_ITEM:
         return reader.wrap(Op.INDEX, reader.value(holder))
     if (
         name is not None
@@ -169,6 +177,12 @@ def _anonymous(reader: Reader, node: Node) -> int:
         else:
             properties[reader.text(part).rpartition(".")[2]] = reader.value(part)
     return forms.record(reader, properties)
+
+
+def _tuple(reader: Reader, node: Node) -> int:
+    """`(book: found, count: 1)`"""
+    items = children(node)
+    return _with_names(reader, items, [reader.value(item.children[-1]) for item in items])
 
 
 def _switch(reader: Reader, node: Node) -> int:
@@ -227,7 +241,9 @@ VALUES = {
     "conditional_expression": forms.either("consequence", "alternative"),
     "assignment_expression": forms.through("left"),
     "binary_expression": _binary,
-    "tuple_expression": forms.tuple_,
+    "tuple_expression": _tuple,
+    "sizeof_expression": forms.literal("int"),
+    **each("declaration_pattern recursive_pattern", matched),
     "query_expression": _query,
     "typeof_expression": forms.literal("Type"),
     "character_literal": forms.literal("char"),

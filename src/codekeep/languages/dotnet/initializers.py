@@ -48,7 +48,7 @@ def place_type(reader: Reader, node: Node) -> int:
         return 0
     match place.type:
         case "return_statement" | "arrow_expression_clause":
-            function = reader.frame_at(node.start_byte).draft
+            function = reader.frame_at(place.start_byte).draft
             return reader.wrap(Op.UNWRAP, function.type()) if function and function.type else 0
         case "assignment_expression":
             return _assigned(reader, place)
@@ -62,6 +62,12 @@ def place_type(reader: Reader, node: Node) -> int:
         case "argument":
             return _parameter_type(reader, node)
     return place_type(reader, place) if place.type in _SAME_TYPE else 0
+
+
+def closure_type(reader: Reader, closure: Node) -> int:
+    """`book` is a `Book` in `Action<Book> open = book => ...`, and in `Lent += book => ...`."""
+    is_passed = closure.parent is not None and closure.parent.type == "argument"
+    return (forms.as_argument if is_passed else place_type)(reader, closure)
 
 
 def _parameter_type(reader: Reader, node: Node) -> int:
@@ -104,19 +110,19 @@ def _path(subpattern: Node) -> list[Node]:
 def _along(reader: Reader, subpattern: Node, names: list[Node]) -> int:
     clause = subpattern.parent
     is_by_name = clause is not None and clause.type == "property_pattern_clause"
-    holder = _matched(reader, clause.parent) if clause and is_by_name else 0
+    holder = matched(reader, clause.parent) if clause and is_by_name else 0
     return holder and reader.members(holder, map(reader.text, names))
 
 
-def _matched(reader: Reader, pattern: Node | None) -> int:
+def matched(reader: Reader, pattern: Node | None) -> int:
     """The value that a pattern is held against, as the type that the pattern names."""
     place = pattern.parent if pattern else None
     if pattern is None or place is None:
         return 0
-    if spelling := pattern.child_by_field_name("type"):
-        return reader.type(spelling)
+    if named := reader.type(pattern.child_by_field_name("type")):
+        return named
     if place.type in _JOINED_PATTERNS:
-        return _matched(reader, place)
+        return matched(reader, place)
     if place.type == "subpattern":
         return _along(reader, place, names) if (names := _path(place)) else 0
     if place.type == "switch_expression_arm":

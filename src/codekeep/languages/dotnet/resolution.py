@@ -9,7 +9,15 @@ from codekeep.languages.dotnet import library as dotnet
 from codekeep.link.resolver import Resolver
 from codekeep.link.rules import Rules
 from codekeep.link.units import Unit
-from codekeep.link.values import Candidates, Instance, ObjectLiteral, Value, class_of
+from codekeep.link.values import (
+    Candidates,
+    Instance,
+    ObjectLiteral,
+    Value,
+    class_of,
+    item,
+    outside_type,
+)
 from codekeep.link.wanted import TYPE, VALUE
 from codekeep.model.facts import Bind
 from codekeep.model.language import words
@@ -93,9 +101,11 @@ class CSharpRules(Rules):
         return namespace
 
     def unpacked(self, resolver: Resolver, unit: Unit, value: Value, position: int) -> Value:
-        """`var (book, count) = line;` takes a tuple apart although its items have names."""
+        """`var (book, count) = line;` takes apart a record, or a tuple whose items have names."""
+        if outside_type(value) == "KeyValuePair" and type(value) is Instance:
+            return item(value.arguments, position)
         if type(value) is not ObjectLiteral:
-            return super().unpacked(resolver, unit, value, position)
+            return resolver.fields.at_position(value, position)
         names = value.names.split()
         return resolver.access.member(value, names[position], VALUE) if names[position:] else None
 

@@ -169,6 +169,7 @@ SYNTAX = Syntax(
         **dict.fromkeys(("parameter_list", "bracketed_parameter_list"), _parameters),
     },
     modifiers={**dotnet.MODIFIERS, "private": Trait.PRIVATE},
+    expected=initializers.closure_type,
     passed=Passed.EITHER_WAY,
     prepare=conditions.with_all_branches,
     refine=_refine,

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from codekeep.extract.reader import Reader
-from codekeep.extract.scopes import Draft
+from codekeep.extract.scopes import Draft, Lazy
 from codekeep.model.facts import Op
 from codekeep.model.vocabulary import Label, Trait
 
@@ -33,6 +33,17 @@ def make_enum_constant(reader: Reader, draft: Draft) -> None:
         draft.type = enum
     else:
         draft.bases = [enum]
+
+
+def add_enum_methods(reader: Reader, enum: Draft) -> None:
+    """No line declares `Color.values()` and `Color.valueOf(name)`."""
+    name = reader.emit(Op.BUILTIN, "String")
+    reader.add_field(enum, "values", reader.lazy_part(Op.SIGNATURE, all_constants(reader, enum)))
+    reader.add_field(enum, "valueOf", lambda: reader.emit(Op.SIGNATURE, "", reader.self_of(enum), name))
+
+
+def all_constants(reader: Reader, enum: Draft) -> Lazy:
+    return reader.lazy_part(Op.BUILTIN, partial(reader.self_of, enum), "[]")
 
 
 MODIFIERS = {

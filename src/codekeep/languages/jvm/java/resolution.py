@@ -6,14 +6,14 @@ import re
 from types import MappingProxyType
 
 from codekeep.languages.jvm import library as jvm
+from codekeep.languages.jvm.accessors import field_behind, property_as_accessor
 from codekeep.languages.jvm.java import LANGUAGE
 from codekeep.link.field_lookup import Access
 from codekeep.link.resolver import Resolver
 from codekeep.link.rules import Rules
 from codekeep.link.units import Entity
-from codekeep.link.values import Instance, Namespace, Type, Value
-from codekeep.link.wanted import TYPE
-from codekeep.model.vocabulary import Label
+from codekeep.link.values import Candidates, Instance, Namespace, Type, Value, class_of
+from codekeep.link.wanted import FUNCTION, TYPE
 
 # The type of a generated class that has the fields of the class in its type argument.
 _METAMODEL = "<metamodel>"
@@ -30,14 +30,13 @@ class JavaRules(Rules):
     next_method = "next"
 
     def accessed(self, resolver: Resolver, method: Entity, called_as: str) -> Access | None:
-        """`book.getTitle()` reads `title`. A builder's field is in the class around it."""
-        if method.id or not method.symbol.alias:
-            return None
-        for holder in (method.parent, method.parent.parent):
-            for field in holder.unit.declared(holder.index, method.symbol.alias):
-                if field.id and field.label == Label.Variable:
-                    return Access(field, bool(method.symbol.parameters))
-        return None
+        return field_behind(method)
+
+    def counterpart(
+        self, resolver: Resolver, receiver: Instance, name: str, want: int
+    ) -> Candidates | None:
+        is_asked = want == FUNCTION and class_of(receiver)
+        return property_as_accessor(resolver, receiver, name) if is_asked else None
 
     def in_namespace(self, resolver: Resolver, namespace: Namespace, name: str, want: int) -> Value:
         """QueryDSL's `QBook.title` and JPA's `Book_.title` are generated from `Book.title`."""

@@ -148,6 +148,8 @@ def _refine(reader: Reader, draft: Draft) -> None:
         draft.bases += map(reader.lazy_type, _bases(node))
     elif node.type == "method_declaration" and not draft.part("body"):
         draft.traits |= Trait.DECLARATION
+    if draft.label == Label.Enum:
+        jvm.add_enum_methods(reader, draft)
     if holder and (holder.label == Label.Interface or node.type == "formal_parameter"):
         draft.traits |= holder.traits & Trait.EXPORTED
 

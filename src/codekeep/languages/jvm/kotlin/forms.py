@@ -188,13 +188,15 @@ def _call_around(function: Node) -> Node | None:
 
 
 def _expected(reader: Reader, function: Node) -> int:
-    """The type that a lambda's place calls for: in a call, a declaration or a return."""
+    """The type that a lambda's place calls for: in a call, a declaration or an assignment."""
     if (call := _call_around(function)) is not None:
         outer, reader.placeholder = reader.placeholder, function.id
         expression = _call(reader, call)
         reader.placeholder = outer
         return reader.wrap(Op.EXPECTED, expression)
     place = function.parent
+    if place and place.type == "assignment":
+        return reader.value(place.child(0))
     if place and place.type == "property_declaration":
         place = child_of_type(place, "variable_declaration")
     elif place and place.type == "function_value_parameters":

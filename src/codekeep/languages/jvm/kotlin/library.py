@@ -3,7 +3,7 @@
 from codekeep.languages.jvm import library as jvm
 
 _FLOWS = "Flow StateFlow MutableStateFlow SharedFlow MutableSharedFlow"
-_ARRAYS = f"Array Sequence MutableIterable Iterator {_FLOWS}"
+_ARRAYS = f"[] Array Sequence MutableIterable Iterator {_FLOWS}"
 _HOLDERS = "Lazy State MutableState LiveData MutableLiveData ReadWriteProperty"
 _LAYOUTS = """FrameLayout LinearLayout RelativeLayout ConstraintLayout CoordinatorLayout
     RecyclerView Toolbar ReactViewGroup"""
@@ -19,6 +19,7 @@ LIBRARY = {
         "let use": "!X | S",
         "run": "!X",
         "to": "tuple<S,X>",
+        "findViewById requireViewById": "T",
         **{f"to{name}": name for name in ("Int", "Long", "Float", "Double")},
     },
     "": {
@@ -30,7 +31,7 @@ LIBRARY = {
         "Array List MutableList": "List<T/!Y>",
         "lazy": "Lazy<T/!L>",
         "viewModels activityViewModels inject": "Lazy<T>",
-        "hiltViewModel viewModel": "T",
+        "hiltViewModel viewModel findViewById": "T",
         "run runBlocking trace coroutineScope": "!L",
         "async": "Deferred<!L>",
         "runCatching": "Result<!X>",
@@ -65,6 +66,7 @@ LIBRARY = {
         "associateWith": "Map<*S,!X> | *S",
         "associate indexOfLast removeAll retainAll sortBy maxOf minOf collectLatest": "_ | *S",
         "firstNotNullOf firstNotNullOfOrNull": "!X | *S",
+        "zip": "List<!Y/tuple<*S,*X>> | *S, *X",
         "reduce": "*S | *S, *S",
         "toTypedArray": "Array<*S>",
         "orEmpty plus minus reversed toMap toMutableMap": "S",
@@ -95,6 +97,7 @@ LIBRARY = {
     f"{_HOLDERS} StateFlow MutableStateFlow": {"=value ?": "A", "update": "_ | A"},
     "Deferred Result": {"await getOrThrow getOrNull getOrElse": "A", "onSuccess": "S | A"},
     "Delegates": {"observable vetoable notNull": "ReadWriteProperty<T/X>"},
+    "SparseArray": {"get valueAt": "A"},
     "IntRange": {"*": "Int"},
     "StringBuilder": {"append appendLine insert": "S"},
     "fn": {"invoke": "A"},

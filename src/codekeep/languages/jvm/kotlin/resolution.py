@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from types import MappingProxyType
 
+from codekeep.languages.jvm.accessors import field_behind, getter_as_property
 from codekeep.languages.jvm.kotlin import LANGUAGE
 from codekeep.languages.jvm.kotlin.library import CONVERSIONS, LIBRARY
 from codekeep.link.arguments import Arguments, takes
+from codekeep.link.field_lookup import Access
 from codekeep.link.resolver import Resolver
 from codekeep.link.rules import Rules
 from codekeep.link.units import Entity, Unit
-from codekeep.link.values import Candidates, Namespace, Value
-from codekeep.link.wanted import FUNCTION
+from codekeep.link.values import Candidates, Instance, Namespace, Value, class_of
+from codekeep.link.wanted import FUNCTION, VALUE
 from codekeep.model.facts import Bind
 from codekeep.model.language import words
 from codekeep.model.vocabulary import CALLABLE_LABELS, Trait
@@ -61,6 +63,19 @@ class KotlinRules(Rules):
             if not (suits and _takes(nearest, arguments)):
                 return _imported(resolver, unit, name) or nearest
         return nearest
+
+    def accessed(self, resolver: Resolver, method: Entity, called_as: str) -> Access | None:
+        return field_behind(method)
+
+    def counterpart(
+        self, resolver: Resolver, receiver: Instance, name: str, want: int
+    ) -> Candidates | None:
+        is_asked = want == VALUE and class_of(receiver)
+        return getter_as_property(resolver, receiver, name) if is_asked else None
+
+    def unpacked(self, resolver: Resolver, unit: Unit, value: Value, position: int) -> Value:
+        found = resolver.fields.at_position(value, position)
+        return found or super().unpacked(resolver, unit, value, position)
 
     def other_key(self, resolver: Resolver, unit: Unit, literal: Value, name: str) -> Value:
         """The extension that `import shop.ui.toLabel` names."""

@@ -36,6 +36,8 @@ _REWRITES = [
             rb"(?=\??\.\w|(?:, \w+){0,4} ->| = |\[)",
             rb"\1`\2`",
         ),
+        # `find<Card>(id).flip()` is taken for two comparisons.
+        (rb">\(([\w.]{1,80})\)(?=\s{0,80}\??\.)", rb">(\1,)"),
         (rb"!(?=i[sn]\w)", b"! "),
         (rb"<[*\w]{1,80}>::", b"::"),
         # In a `when`: a comma after the last condition, and `in` at the start of a line.

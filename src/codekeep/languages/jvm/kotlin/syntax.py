@@ -188,6 +188,14 @@ def _refine_constructor(reader: Reader, draft: Draft) -> None:
     draft.parameters += [_parameter(reader, n) for n in listed if n.type == "class_parameter"]
 
 
+def _refine_type(reader: Reader, draft: Draft) -> None:
+    bases = (base for base in children(draft.node) if base.type == "delegation_specifier")
+    draft.bases += map(reader.lazy_type, bases)
+    if draft.label == Label.Enum:
+        jvm.add_enum_methods(reader, draft)
+        reader.add_field(draft, "entries", jvm.all_constants(reader, draft))
+
+
 def _set_visibility(draft: Draft) -> None:
     """All is public unless it is marked, so the table of modifiers marks what is not."""
     holder = draft.scope.frame.holder
@@ -207,8 +215,7 @@ def _refine(reader: Reader, draft: Draft) -> None:
     elif node.type == "enum_entry":
         jvm.make_enum_constant(reader, draft)
     elif draft.label in TYPE_LABELS:
-        bases = (base for base in children(node) if base.type == "delegation_specifier")
-        draft.bases += map(reader.lazy_type, bases)
+        _refine_type(reader, draft)
     elif node.type == "function_declaration":
         draft.type = reader.lazy_type(spelling) if (spelling := spelling_in(node)) else None
         draft.traits |= 0 if draft.part("body") else Trait.DECLARATION
