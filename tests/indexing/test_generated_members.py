@@ -4,6 +4,7 @@ import pytest
 from indexing.graphs import difference, rebuilt, rows
 
 BOOK = "{} class Book {{ {} }} class Shelf {{ void dust() {{}} }}"
+DATA = "data class Book({})\nclass Shelf {{\n  fun dust() {{}}\n}}\n"
 BEHIND = "namespace Acme; partial class Cart {{ void {}() {{}} }}"
 EDITS = {
     "lombok": [
@@ -19,6 +20,13 @@ EDITS = {
         {"More.kt": "package c\nfun Device.scrollDown() {}\n"},
         {"More.kt": "package b\nfun Device.scrollDown() {}\n"},
         {"Own.kt": "package d\nclass Own {\n  fun scrollDown() {}\n}\n"},
+    ],
+    "accessor": [
+        {"Use.java": "class Use { void go(Book b) { b.getShelf().dust(); } }"},
+        {"Take.kt": "fun go(b: Book) {\n  val (first) = b\n  first.dust()\n}\n"},
+        {"Book.kt": DATA.format("val shelf: Shelf, val pages: Int")},
+        {"Book.kt": DATA.format("val pages: Int, val shelf: Shelf")},
+        {"Book.kt": DATA.format("val place: Shelf")},
     ],
     "page": [
         {"Pages/Cart.razor": "<p>@Clear()</p>"},

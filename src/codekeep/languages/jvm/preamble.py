@@ -39,7 +39,9 @@ def add_enum_methods(reader: Reader, enum: Draft) -> None:
     """No line declares `Color.values()` and `Color.valueOf(name)`."""
     name = reader.emit(Op.BUILTIN, "String")
     reader.add_field(enum, "values", reader.lazy_part(Op.SIGNATURE, all_constants(reader, enum)))
-    reader.add_field(enum, "valueOf", lambda: reader.emit(Op.SIGNATURE, "", reader.self_of(enum), name))
+    reader.add_field(
+        enum, "valueOf", lambda: reader.emit(Op.SIGNATURE, "", reader.self_of(enum), name)
+    )
 
 
 def all_constants(reader: Reader, enum: Draft) -> Lazy:
