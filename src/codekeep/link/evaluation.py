@@ -265,7 +265,7 @@ def _on_the_side_of(holder: Value, found: Value) -> Value:
     """A class may have both `static parse()` and `parse()`."""
     if type(found) is not Candidates or len(found.entities) == 1:
         return found
-    side = Trait.STATIC if type(holder) is Type else 0
+    side = Trait.STATIC if type(holder) in (Type, Candidates) else 0
     sided = tuple([entity for entity in found.entities if entity.flags & Trait.STATIC == side])
     return Candidates(sided or found.entities, found.receiver)
 

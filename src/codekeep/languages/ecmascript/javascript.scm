@@ -6,6 +6,7 @@
 (formal_parameters (rest_pattern (_) @name) @parameter.rest)
 
 (assignment_expression left: (_ object: (this) index: (identifier)) @name right: (_) @value) @assign
+(binary_expression left: (_ left: (identifier) @name "instanceof" right: (_) @type) "&&" right: (_) @within) @local
 (primary_expression/identifier) @use
 (primary_expression/member_expression) @use
 ((comment) @statement (#match? @statement "@(type|import)"))

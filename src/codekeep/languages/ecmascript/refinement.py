@@ -87,6 +87,8 @@ def _refine_place(reader: Reader, draft: Draft, function: Node) -> None:
         draft.traits |= Trait.PROPERTY
     if node.type in ("function_expression", "pair", "method_definition"):
         _note_handed_on(reader, draft)
+    if node.type == "function_expression" and draft.scope.is_local:
+        _keep_name_inside(reader, draft)
     if node.type == "assignment_expression":
         _refine_assigned(reader, draft, function)
     elif draft.name == "default" and (name := function.child_by_field_name("name")):
@@ -133,6 +135,14 @@ def _note_handed_on(reader: Reader, draft: Draft) -> None:
         reader.sites.append((EdgeType.USAGE, used, draft.scope.frame.symbol, draft.first_row + 1))
 
 
+def _keep_name_inside(reader: Reader, draft: Draft) -> None:
+    """`return function pay() {...}` hides no other `pay` from the code around it."""
+    draft.traits |= Trait.UNNAMED
+    if not reader.is_full(index := len(reader.drafts) + 1):
+        itself = partial(reader.emit, Op.SYMBOL, "", index)
+        reader.add_local(draft.name, Local(*draft.node.byte_range, itself, is_type=True))
+
+
 def _refine_assigned(reader: Reader, draft: Draft, function: Node) -> None:
     """`a.b = function` exports a function, or adds a method to something."""
     left = draft.node.child(0)
@@ -147,7 +157,10 @@ def _refine_assigned(reader: Reader, draft: Draft, function: Node) -> None:
             draft.traits |= Trait.UNNAMED
     elif path.removesuffix(".prototype").isidentifier() and path != "this" and holder:
         prototypes.add_method(reader, draft, path.removesuffix(".prototype"), holder.start_byte)
+        draft.traits |= 0 if path.endswith(".prototype") else Trait.STATIC
     else:
+        if path == "this" and function.type == "function_expression":
+            draft.this = None  # it is called on the object that it is put on
         draft.label = Label.Method if draft.label == Label.Function else draft.label
         draft.traits |= Trait.UNNAMED
 
