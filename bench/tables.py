@@ -22,7 +22,10 @@ SEED, SAMPLE = 1, 20
 _TRUTH = Path(__file__).with_name("tables.tsv")
 # The back end's files, and a line that may use a table.
 _BACK_ENDS = {
-    "Kavita": (r"API/(?!Data/Manual|Data/Migr).*\.cs", r"(?i:context)\.(?:[A-Z]\w+\.?\w*\(|[A-Z]\w+$)"),
+    "Kavita": (
+        r"API/(?!Data/Manual|Data/Migr).*\.cs",
+        r"(?i:context)\.(?:[A-Z]\w+\.?\w*\(|[A-Z]\w+$)",
+    ),
     "mealie": (r"mealie/.*\.py", r"\b(?:repos\.\w+|repo|mixins)\.\w+\(|\bselect\("),
     "koel": (r"app/.*\.php", r"(?:->|::)(?:create|update|save|delete|find|findOrFail|first)\("),
     "commafeed": (r"commafeed-server/src/main/.*\.java", r"DAO\.\w+\("),

@@ -82,3 +82,11 @@ def test_a_mount_in_a_test_leads_to_the_products_route_but_adds_none(repo):
     cypher = "MATCH (r:Route) OPTIONAL MATCH (t)-[:HTTP_CALLS]->(r) RETURN r.path, t.name"
     with repo.write(files).asking() as ask:
         assert ask.data("query_graph", query=cypher)["rows"] == [["/shop/cart/", "test_cart"]]
+
+
+def test_renaming_an_action_breaks_its_route(repo):
+    controller = "app/controllers/pages_controller.rb"
+    repo.commit(files_of("rails")).edit(controller, "def home", "def start")
+    with repo.asking() as ask:
+        broken = ask.data("detect_changes")["broken"]
+    assert "config/routes.rb" in {site["file_path"] for site in broken}

@@ -3,7 +3,14 @@
 from codekeep.link.arguments import Arguments
 from codekeep.link.cascade import Cascade
 from codekeep.link.evaluation import Evaluation
-from codekeep.link.outcomes import Outcome, Resolved, Unresolved, column_of, how_found
+from codekeep.link.outcomes import (
+    Outcome,
+    Resolved,
+    Unresolved,
+    column_of,
+    how_found,
+    table_written_with,
+)
 from codekeep.link.overloads import Choice, Doubt
 from codekeep.link.units import Entity, Unit
 from codekeep.link.values import (
@@ -108,6 +115,7 @@ class CallSites:
         uses: Outcome = [Resolved(kind, access.field.id, Resolution.TYPE.value) for kind in kinds]
         for column in column_of(access.field):
             uses += [Resolved(kind, column.target, column.resolution) for kind in kinds]
+        uses += table_written_with(access.field) if access.is_write else []
         return uses if access.field is method else call + uses
 
     def _called_variable(self, named: Candidates, choice: Choice | None) -> Outcome:

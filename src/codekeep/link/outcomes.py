@@ -56,6 +56,12 @@ def how_found(unit: Unit, found: Value, target: Entity) -> int:
     return _SCOPE if unit.language.packages else _IMPORT_MAP
 
 
+def table_written_with(field: Entity) -> list[Resolved]:
+    """A mapper saves what is assigned to a model's field, with no call that names the model."""
+    table = field.unit.entity(field.symbol.column).parent if field.symbol.column else None
+    return [Resolved(EdgeType.WRITES_TABLE.value, table.id, Resolution.RULE.value)] if table else []
+
+
 def column_of(field: Entity) -> list[Resolved]:
     """A use of a model's field is a use of the column that it is kept in."""
     if not field.symbol.column:

@@ -2,7 +2,14 @@
 
 from codekeep.link.cascade import Cascade
 from codekeep.link.evaluation import Evaluation
-from codekeep.link.outcomes import Outcome, Resolved, Unresolved, column_of, how_found
+from codekeep.link.outcomes import (
+    Outcome,
+    Resolved,
+    Unresolved,
+    column_of,
+    how_found,
+    table_written_with,
+)
 from codekeep.link.units import Entity, Unit
 from codekeep.link.values import Candidates
 from codekeep.model.facts import Op
@@ -67,7 +74,12 @@ class ReferenceSites:
     def write(self, expression: int) -> Outcome:
         outcome = self.use(_USAGE, expression)
         edges = [each for each in outcome if isinstance(each, Resolved) and each.type == _USAGE]
-        return [*outcome, *[Resolved(_WRITES, edge.target, edge.resolution) for edge in edges]]
+        outcome += [Resolved(_WRITES, edge.target, edge.resolution) for edge in edges]
+        op, found = self.unit.expressions[expression][0], self.evaluation.known.get(expression)
+        # `Order(status=1)` changes nothing until it is saved.
+        if op == Op.MEMBER and type(found) is Candidates:
+            outcome += table_written_with(found.entities[0])
+        return outcome
 
     def imported(self, expression: int) -> Outcome:
         op, text, _ = self.unit.expressions[expression]

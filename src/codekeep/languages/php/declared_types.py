@@ -100,12 +100,26 @@ def _refine_function(reader: Reader, draft: Draft) -> None:
     tag = next(tags(reader, node, "return"), None)
     draft.type = _declared(reader, draft.part("type"), tag, node.end_byte - 1)
     draft.type = draft.type if tag or draft.part("type") else None
+    if draft.type and not tag and _inherits_doc(node):
+        draft.type = partial(_or_inherited, reader, draft, draft.type)
     draft.traits |= 0 if draft.part("body") else Trait.DECLARATION
     draft.traits |= Trait.CONSTRUCTOR if draft.name.lower() == "__construct" else 0
     above = node.prev_sibling if reader.is_test else None
     if above is not None and above.is_extra and {"@test"} & {*reader.text(above).split()}:
         draft.traits |= Trait.TEST
     refine_method(reader, draft)
+
+
+def _inherits_doc(method: Node) -> bool:
+    above = method.prev_sibling
+    return above is not None and above.is_extra and b"@inheritdoc" in (above.text or b"").lower()
+
+
+def _or_inherited(reader: Reader, method: Draft, declared: Lazy) -> int:
+    """`/** @inheritDoc */ function find(): Model` returns the `T` that its interface documents."""
+    base = reader.wrap(Op.SUPER, reader.self_of(method.scope.frame.holder))
+    inherited = reader.wrap(Op.CALL, reader.wrap(Op.METHOD, base, method.name))
+    return reader.either([declared(), inherited])
 
 
 def refine(reader: Reader, draft: Draft) -> None:

@@ -26,6 +26,7 @@ _GUARD = re.compile(
     r"(?:.* and )?\(?(?:(?P<types>(?:\w+\.)?TYPE_CHECKING\b)|(?:__name__|.__main__.) *(?:==|in))"
 )
 _ONLY_DESCRIBES = re.compile(r"(?:(?:t|te|tp|_?typing\w*)\.)?(?:Generic|Protocol)")
+_LIKE_A_VARIABLE = re.compile(r"_?\w?T\w?|\w+T|T_\w+|[A-Z]")
 _GUARD_LENGTH = 200
 _MAY_NARROW = ("call", "not_operator", "boolean_operator")
 _EXITS = ("return_statement", "raise_statement", "continue_statement", "break_statement")
@@ -167,9 +168,7 @@ def _read_base(reader: Reader, draft: Draft, base: Node) -> None:
     """`Store[T]` is a base. `Generic[T]`, `Protocol` and `ABC` only say what the class is."""
     draft.bases.append(reader.lazy_type(base))
     name, _, arguments = reader.text(base).partition("[")
-    variables = [
-        a for a in re.findall(r"\w+", arguments) if re.fullmatch(r"_?\w?T\w?|\w+T|T_\w+|[A-Z]", a)
-    ]
+    variables = [word for word in re.findall(r"\w+", arguments) if _is_type_variable(reader, word)]
     if _ONLY_DESCRIBES.fullmatch(name):
         draft.generics = re.findall(r"\w+", arguments)
         draft.label = Label.Interface if name.endswith("Protocol") else draft.label
@@ -179,6 +178,13 @@ def _read_base(reader: Reader, draft: Draft, base: Node) -> None:
     elif name.endswith("Enum") or name.removeprefix("enum.") in ("Flag", "IntFlag"):
         draft.label = Label.Enum
     draft.generics = draft.generics or variables
+
+
+def _is_type_variable(reader: Reader, name: str) -> bool:
+    """One that is imported is known by its spelling alone."""
+    return bool(
+        _LIKE_A_VARIABLE.fullmatch(name) or f"\n{name} = TypeVar(".encode() in reader.source
+    )
 
 
 def _read_fixture_marks(reader: Reader, draft: Draft, decorators: bytes) -> None:

@@ -18,16 +18,23 @@ class _Named(list[tuple["Node", "Node"]]):
 
 
 def note_symbol(reader: Reader, symbol: Node) -> None:
-    if call := call_around(symbol):
+    is_aliased = symbol.parent is not None and symbol.parent.type == "alias"
+    if call := symbol.parent if is_aliased else call_around(symbol):
         reader.notes(_Named).append((symbol, call))
 
 
 def add_references(reader: Reader) -> None:
     for symbol, call in reader.notes(_Named):
         name = reader.text(symbol).lstrip(":")
-        if method := reader.wrap(Op.METHOD, _holder(reader, call), name):
+        if method := _method(reader, call, name):
             source = reader.frame_at(symbol.start_byte).symbol
             reader.sites.append((EdgeType.USAGE, method, source, symbol.start_point[0] + 1))
+
+
+def _method(reader: Reader, call: Node, name: str) -> int:
+    if word_of(reader, call).startswith("register_"):
+        return reader.emit(Op.FUNCTION_NAME, name, 0)  # Phlex is lent a view's helper
+    return reader.wrap(Op.METHOD, _holder(reader, call), name)
 
 
 def _holder(reader: Reader, call: Node) -> int:
@@ -39,6 +46,8 @@ def _holder(reader: Reader, call: Node) -> int:
     if receiver is None:
         this = reader.this(call.start_byte)
         return reader.class_of(this) if word == "private_class_method" else this
+    if word_of(reader, receiver) == "any_instance":
+        return reader.instance(reader.value(part(receiver, "receiver")))
     value = reader.value(receiver)
     return reader.instance(value) if word.endswith(("_instance", "instance_method")) else value
 

@@ -66,7 +66,9 @@
   (#any-of? @_word "method" "instance_method" "send" "public_send" "__send__" "try" "try!"
     "respond_to?" "stub" "stubs" "expects" "stub_any_instance" "receive"))
 (call !receiver method: (identifier) @_word arguments: (_ (simple_symbol) @statement)
-  (#any-of? @_word "private" "protected" "public" "module_function" "private_class_method" "alias_method"))
+  (#any-of? @_word "private" "protected" "public" "module_function" "private_class_method" "alias_method"
+    "register_value_helper" "register_output_helper"))
+(alias alias: (_) @statement)
 
 ; Strings that name classes.
 (call !receiver method: (identifier) @_word arguments: (_ . [(string . (string_content) @statement) (array (string . (string_content) @statement))])

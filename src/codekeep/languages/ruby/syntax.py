@@ -114,7 +114,7 @@ SYNTAX = Syntax(
         **dict.fromkeys(("block", "do_block"), blocks.read_block),
         "yield": blocks.note_yield,
         "string_content": quoted_constants.add_reference,
-        **dict.fromkeys(("simple_symbol", "bare_symbol"), named_methods.note_symbol),
+        **dict.fromkeys(("simple_symbol", "bare_symbol", "identifier"), named_methods.note_symbol),
     },
     callee=callee,
     test_names={"test_": Trait.TEST, "(?:setup|teardown)$": Trait.FIXTURE},

@@ -90,8 +90,14 @@ def mark_arguments(sheet: Sheet, verbs: Verbs, receivers: tuple[str, ...]) -> No
 
 def mark_assignments(sheet: Sheet) -> None:
     """`order.status = 1`, where a column needs no declared field."""
-    for assigned in sheet.mentions(r"(?<=[.>])\w+(?=\s*(?:\|\||[+-])?=[^=>~])"):
-        member = next(assigned.ancestors(), None)
+    for name, owner in assigned_members(sheet):
+        use_columns(sheet, {name.source: name}, Flag.WRITES, "", [owner])
+
+
+def assigned_members(sheet: Sheet) -> Iterator[tuple[Term, int]]:
+    """`status` in `order.status = 1`, with the expression of `order`."""
+    for start, _ in sheet.spans(r"[.>]\w+\s*(?:\|\||[+-])?=[^=>~]"):
+        name = sheet.term_at(start + 1, start + 2)
+        member = next(name.ancestors(), None)
         if member and member.receiver:
-            subjects = [sheet.expression(member.receiver)]
-            use_columns(sheet, {assigned.source: assigned}, Flag.WRITES, "", subjects)
+            yield name, sheet.expression(member.receiver)

@@ -9,7 +9,9 @@ from codekeep.link.values import Instance, Type, class_of
 from codekeep.model.marks import Flag, Mark
 
 # A `dict[int, Order]` has `get` and `update` too, but only these keep their rows in a table.
-_ROWS_OF = re.compile(r"(?:Set|Manager|Query|Queryable|Relation|Builder|Repository|DAO|Dao)$")
+_ROWS_OF = re.compile(
+    r"(?:Set|Manager|Query|Queryable|Relation|Builder|HasMany|HasOne|DAO|Dao|Repo)$|Repository|CRUD"
+)
 _NOT_ROWS = ("Set", "HashSet", "ISet", "SortedSet", "TreeSet", "LinkedHashSet", "MutableSet")
 
 
@@ -24,4 +26,4 @@ def models_behind(evaluation: Evaluation, mark: Mark) -> Iterator[Entity]:
                 yield view.type
             name = view.type if isinstance(view.type, str) else view.type.name
             if _ROWS_OF.search(name) and name not in _NOT_ROWS:
-                yield from filter(None, map(class_of, view.arguments[:1]))
+                yield from filter(None, map(class_of, view.arguments))

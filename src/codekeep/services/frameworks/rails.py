@@ -158,7 +158,8 @@ def _single(call: Term, scope: _Scope) -> None:
     scope = _on(scope, call.option("on").literal)
     name = call.option("as").literal or re.sub("[/-]", "_", path.strip("/"))
     helper = _helper(scope.helper, "root" if call.name == "root" else name)
-    _add(call, scope, methods, f"{scope.path}/{path}", target, helper)
+    for action in _add(call, scope, methods, f"{scope.path}/{path}", target, helper)[:1]:
+        call.sheet.refer(call, action)
 
 
 def _implied_target(call: Term, path: str, scope: _Scope) -> str:
@@ -170,13 +171,20 @@ def _implied_target(call: Term, path: str, scope: _Scope) -> str:
 
 def _add(
     call: Term, scope: _Scope, methods: list[str], path: str, target: str, helper: str
-) -> None:
-    sheet, reader = call.sheet, call.sheet.reader
+) -> list[int]:
+    sheet = call.sheet
     controller, _, action = target.rpartition("#")
     folders = [*filter(None, f"{scope.module}/{controller or scope.controller}".split("/"))]
     controller = "/".join(folders)
-    first, *rest = (part.title().replace("_", "") for part in f"{controller}_controller".split("/"))
-    cls = reader.members(reader.name(first, 0, Op.TYPE_NAME), rest)
-    handler = [reader.emit(Op.METHOD, action, reader.instance(cls)), cls] if action else []
+    handler = action_of(sheet, controller, action) if action else []
     parts = {"flags": Flag.TRIMS, "title": f"{helper} {controller}#{action}"}
     sheet.route(call, (0, "@" + sheet.path), methods, (path,), handler, **parts)
+    return handler
+
+
+def action_of(sheet: Sheet, controller: str, action: str) -> list[int]:
+    """The method that `admin/posts#show` names, and then its class."""
+    reader = sheet.reader
+    first, *rest = (part.title().replace("_", "") for part in f"{controller}_controller".split("/"))
+    cls = reader.members(reader.name(first, 0, Op.TYPE_NAME), rest)
+    return [reader.emit(Op.METHOD, action, reader.instance(cls)), cls]

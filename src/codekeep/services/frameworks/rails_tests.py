@@ -3,6 +3,7 @@
 import re
 
 from codekeep.model.marks import BY_NAME, VERBS, Kind
+from codekeep.services.frameworks.rails import action_of
 from codekeep.services.read.sheet import Sheet
 from codekeep.services.read.terms import Term
 from codekeep.services.read.urls import Url, add_request
@@ -25,6 +26,7 @@ def read(sheet: Sheet) -> None:
             add_request(call, method, Url(given))
         elif controller:
             sheet.add(Kind.REQUEST, call, method, (f"{BY_NAME}{controller[1]}#{given.literal}",))
+            sheet.refer(call, action_of(sheet, controller[1], given.literal)[0])
 
 
 def _route_name(url: Term) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from codekeep.model.facts import Bind, Op, Symbol
 from codekeep.model.hashes import name_key
 from codekeep.model.marks import ANY, NOWHERE, Kind, Mark, Place, Text
-from codekeep.model.vocabulary import Label, Trait
+from codekeep.model.vocabulary import EdgeType, Label, Trait
 from codekeep.services.read.source_file import SourceFile
 from codekeep.services.read.terms import Term
 
@@ -136,6 +136,11 @@ class Sheet(SourceFile):
     def add(self, kind: int, at: Term, word: str = "", text: Text = (), **parts: Any) -> None:
         symbol = parts.pop("symbol", None) or self.reader.frame_at(at.start).symbol
         self.marks.append(Mark(kind, at.line, symbol, word, text, **parts))
+
+    def refer(self, at: Term, expression: int) -> None:
+        """Say that a string or symbol names a definition, so that a rename finds it."""
+        symbol = self.reader.frame_at(at.start).symbol
+        self.reader.sites.append((EdgeType.USAGE, expression, symbol, at.line))
 
     def router(self, call: Term, prefix: Text = ()) -> None:
         self.follows_values = True

@@ -40,6 +40,7 @@ _LARAVEL_TESTS = r"""~(get|post|put|patch|delete)\(\s*(['"][\w-]*/|route\(|\$ur)
     ~this->(json|call|get|post|put|patch|delete)\("""
 _LARAVEL_EVENTS = r"""~\b(dispatch\w*|event|broadcast)\( $listen ~(Event::|events->)listen
     Bus:: Queue::push ~chedule(::|->)job\( ^(.*/)?Listeners/"""
+_ENTITY_FRAMEWORK = "EntityFramework DbContext DataContext SaveChanges CommitAsync("
 _ALL = f"python {_SCRIPTS} go {_JVM} csharp ruby php rust"
 _SQL = r"""~SELECT\s ~INSERT\s+INTO ~UPDATE\s ~DELETE\s+FROM ~(CREATE|ALTER)\s+TABLE
     ~["'`](select|insert\s+into|update|delete\s+from|create\s+table)\s"""
@@ -143,10 +144,15 @@ _RULES = (
     ("data.prisma", _SCRIPTS, "prisma Prisma"),
     ("data.django_orm", "python", "django.db .objects. .save( .delete()"),
     ("data.sqlalchemy", "python", "sqlalchemy __tablename__ session."),
+    ("data.repositories", "python", r"Repository ~\b(repos?|crud|dao|\w+_(repo|repository|dao))\."),
     ("data.jpa", _JVM, "@Entity Repository DAO Dao EntityManager"),
-    ("data.entity_framework", "csharp", "EntityFramework DbContext DataContext"),
+    (
+        "data.entity_framework",
+        "csharp",
+        _ENTITY_FRAMEWORK,
+    ),
     ("data.active_record", "ruby", r"^(.*/)?(app|db|lib/tasks|spec|test)/ ActiveRecord"),
-    ("data.eloquent", "php", "Illuminate Models"),
+    ("data.eloquent", "php", "Illuminate Models Repository"),
 )
 
 
