@@ -29,6 +29,7 @@ LIBRARY = {
         "array_pop array_shift current end reset": "*X",
         "usort uasort": "_ | *X, *X",
         "resolve mock": "@X",
+        "tap": "X | X",
         "collect": "Collection<*X>",
     },
     "ContainerInterface Container Application App": {"get make makeWith": "@X"},

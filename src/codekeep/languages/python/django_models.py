@@ -1,5 +1,6 @@
 """What Django's metaclasses make: a model's manager, and querysets of a project's own class."""
 
+from codekeep.link.members import self_of
 from codekeep.link.resolver import Resolver
 from codekeep.link.values import Candidates, Instance, LibraryMember, Type, Value, class_of, item
 from codekeep.link.wanted import TYPE, VALUE
@@ -22,15 +23,14 @@ _OWN_MODEL = "django/db/models/base.py"
 def made_up(resolver: Resolver, holder: Value, name: str) -> Value:
     """For one of `NAMES` that the project does not declare."""
     instance = holder.of if type(holder) is Type else holder
-    if type(instance) is not Instance or not class_of(instance):
+    if type(instance) is not Instance or not (cls := class_of(instance)):
         return None
     lineage = resolver.members.lineage(instance)
     if name in _MANAGERS:
         return _manager(resolver, instance, lineage)
     # On `class Orders(QuerySet)`, `filter()` gives an `Orders`, which has methods of its own.
-    return (
-        LibraryMember("S", instance) if any(each.type == "QuerySet" for each in lineage) else None
-    )
+    rows = instance if instance.arguments else self_of(cls)
+    return LibraryMember("S", rows) if any(each.type in _ROWS for each in lineage) else None
 
 
 def field_of_rows(resolver: Resolver, rows: Value, key: str) -> Candidates | None:

@@ -40,9 +40,11 @@ LIBRARY = {
     "QuerySet Manager": {
         CHAINED: "S",
         "get first last create latest earliest aget afirst acreate * []": "A",
+        "get_queryset": "S",
         "get_or_create update_or_create": "tuple<A,bool>",
     },
     # SQLAlchemy
+    "Related": {". * []": "A"},
     "Session AsyncSession": {
         "query": "Query<@X>",
         "get": "@X",

@@ -12,7 +12,7 @@ from codekeep.extract.headers import summary
 from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import END, Draft, Lazy, Local
 from codekeep.extract.spec import Syntax
-from codekeep.languages.python import quoted_names
+from codekeep.languages.python import mapped_fields, quoted_names
 from codekeep.languages.python.annotations import annotation
 from codekeep.languages.python.call_forms import call
 from codekeep.model.facts import Bind, Op, Passed, Region, Runs
@@ -178,6 +178,7 @@ def _read_base(reader: Reader, draft: Draft, base: Node) -> None:
     elif name.endswith("Enum") or name.removeprefix("enum.") in ("Flag", "IntFlag"):
         draft.label = Label.Enum
     draft.generics = draft.generics or variables
+    mapped_fields.read_base(reader, draft, base)
 
 
 def _is_type_variable(reader: Reader, name: str) -> bool:
@@ -205,6 +206,7 @@ def _refine_variable(reader: Reader, draft: Draft) -> None:
         return
     if draft.scope.frame.holder:
         quoted_names.note_member_list(reader, draft, value)
+        mapped_fields.read_field(reader, draft, value)
     elif draft.name == "__all__":
         for entry in children(value):
             if entry.type == "string":
