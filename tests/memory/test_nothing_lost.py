@@ -35,6 +35,35 @@ Body  \n
 """
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "---\n{title: Old, version: 1.10, code: 010, country: no}\n---\n",
+        "---\n# Indented\n  title: Old\n  version: 1.10\n  code: 010\n  country: no\n---\n",
+        "---\n? title\n: Old\nversion: 1.10\ncode: 010\ncountry: no\n---\n",
+        "---\ntitle: Old\u2028version: 1.10\ncode: 010\ncountry: no\n---\n",
+    ],
+)
+def test_an_update_keeps_other_values_however_they_are_laid_out(agent, write_tree, note):
+    path = write_tree({"memory/n.md": note}) / "memory/n.md"
+    agent.text("memory_store", key="n", title="New")
+    assert "title: New\nversion: 1.10\ncode: 010\ncountry: no\n" in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "---\nsteps: |\n  first\ntitle: Old\n  # would join the steps\n---\n",
+        "---\ntitle: |\n  Old\u2028steps: first\n---\n",
+    ],
+)
+def test_an_update_that_would_alter_another_key_is_refused(agent, write_tree, note):
+    path = write_tree({"memory/n.md": note}) / "memory/n.md"
+    with pytest.raises(CodekeepError, match="would alter other keys"):
+        agent.text("memory_store", key="n", title="")
+    assert path.read_text("utf-8") == note
+
+
 def test_an_update_keeps_every_comment_and_the_body(agent, write_tree):
     path = write_tree({"memory/n.md": COMMENTED}) / "memory/n.md"
     assert "Removed: title (was C# 9)" in agent.text("memory_store", key="n", tags="x", title="")

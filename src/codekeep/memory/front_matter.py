@@ -22,7 +22,8 @@ def entries(front: str) -> list[tuple[str, str]]:
     keys = [("", 0), *_top_keys(front)]
     ends = [start for _, start in keys[1:]] + [len(front)]
     found = [(name, front[start:end]) for (name, start), end in zip(keys, ends, strict=True)]
-    if _COMMENT.sub("", found[0][1]).rstrip().endswith("{"):
+    in_braces = _COMMENT.sub("", found[0][1]).rstrip().endswith("{")
+    if in_braces or any(start and front[start - 1] != "\n" for _, start in keys):
         return [("", "".join(_comments(front))), *_as_blocks(front)]
     return found
 
@@ -70,12 +71,16 @@ def _top_keys(front: str) -> Iterator[tuple[str, int]]:
 
 
 def _as_blocks(front: str) -> list[tuple[str, str]]:
-    """Front matter in braces has no line for each key, so it is spelled anew."""
-    try:
-        fields = yaml.load(front, yaml.CSafeLoader)
-        return [(str(name), _dump(name, value)) for name, value in fields.items()]
-    except (yaml.YAMLError, ValueError, AttributeError) as error:
-        raise BrokenNote(f"its front matter has a bad value: {error}") from None
+    """Keys in braces, or indented under a comment, each get a line. `1.10` stays `1.10`."""
+    top = yaml.compose(front, yaml.CSafeLoader)
+    if not isinstance(top, yaml.MappingNode):
+        return []
+    return [(str(key.value), _block(key, value)) for key, value in top.value]
+
+
+def _block(key: yaml.Node, value: yaml.Node) -> str:
+    entry = yaml.MappingNode(yaml.CSafeDumper.DEFAULT_MAPPING_TAG, [(key, value)], flow_style=False)
+    return yaml.serialize(entry, None, yaml.CSafeDumper, allow_unicode=True, width=-1)
 
 
 def _dump(name: str, value: object) -> str:

@@ -29,6 +29,10 @@ _CONFLICT = re.compile(r"^(<{7}|={7}|>{7})(?: |$)", re.MULTILINE)
 _END_OF_PATH = re.compile(r"\.[A-Za-z]\w*(?=:|$)")
 # Each may open with a byte-order mark. UTF-32's starts with UTF-16's, so it comes first.
 _ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
+_ENTANGLED = (
+    "The note is unchanged: this update would alter other keys of its front matter. "
+    "Edit its file instead."
+)
 _NULLS = ("", "~", "null", "Null", "NULL")
 _UNDERSTOOD = frozenset(
     {
@@ -56,11 +60,26 @@ class Document(Struct):
     def rewritten(self, changes: dict[str, Any], body: str | None = None) -> str:
         """The file's text with some fields set, or removed by None, and perhaps a new body."""
         written = dict(self.written)
-        for name, value in changes.items():
-            if value is None or value != self.fields.get(name):
-                written[name] = replaced(written.get(name, ""), name, value)
-        rest = self.rest if body is None else f"\n{body}\n"
-        return f"---\n{''.join(written.values())}---\n{rest}"
+        try:
+            for name, value in changes.items():
+                if value is None or value != self.fields.get(name):
+                    written[name] = replaced(written.get(name, ""), name, value)
+        except yaml.YAMLError:
+            raise BrokenNote(_ENTANGLED) from None
+        front = f"---\n{''.join(written.values())}---\n"
+        if self.fields and not self._is_meant(front, changes):
+            raise BrokenNote(_ENTANGLED)
+        return front + (self.rest if body is None else f"\n{body}\n")
+
+    def _is_meant(self, front: str, changes: dict[str, Any]) -> bool:
+        """A key's removal can join its comment to the text above, or take an anchor away."""
+        kept = {name: value for name, value in self.fields.items() if name not in changes}
+        try:
+            changed = parse(Document().rewritten(changes, "")).fields
+            new = parse(front)
+        except BrokenNote:
+            return len(front) > MAX_FRONT_MATTER  # which the writer refuses by that name
+        return new.fields == kept | changed and not new.rest
 
 
 class Code(NamedTuple):
