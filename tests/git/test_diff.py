@@ -172,6 +172,17 @@ def test_an_object_too_large_is_refused_by_its_header(repo):
     assert "larger than 32 MB" in touch_one(repo).text()
 
 
+def test_a_tree_that_holds_itself_is_refused(repo):
+    tree = repo.commit(FILES).git("rev-parse", "HEAD:app")
+    (repo.path / ".git/index").unlink()
+    file = repo.path / ".git/objects" / tree[:2] / tree[2:]
+    file.unlink()
+    entry = b"40000 again\0" + bytes.fromhex(tree)
+    file.write_bytes(zlib.compress(b"tree %d\0%b" % (len(entry), entry)))
+    with pytest.raises(CodekeepError, match="holds itself"):
+        repo.text()
+
+
 def test_reftables_are_read_across_blocks_and_tables():
     """Git 2.56 wrote 30 branches and a tag in blocks of 256 bytes, then deleted one branch."""
     folder = Path(__file__).parent / "fixtures"

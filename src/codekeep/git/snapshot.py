@@ -14,6 +14,7 @@ _STATE = struct.Struct(">IIII4xII8xI")
 _ID_AT = 40
 _SKIP_WORKTREE = 0x40
 _MAX_FILES = 5_000_000
+_LONGEST_FOLDER = 4096
 
 
 class IndexEntry(NamedTuple):
@@ -101,6 +102,8 @@ def _files_in(
     files: dict[bytes, tuple[int, Id]] = {}
     while pending and len(files) < _MAX_FILES:
         path, id = pending.pop()
+        if len(path) > _LONGEST_FOLDER:
+            raise CodekeepError("A folder in git holds itself, or lies too deep. Run `git fsck`.")
         if staged.trees.get(path) == id:
             files |= staged.entries(path)
             continue
