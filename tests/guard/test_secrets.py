@@ -182,6 +182,7 @@ NO_CREDENTIAL = [
     ("pod.yaml", "kind: ConfigMap\nref:\n  kind: Secret\ndata:\n  host: database"),
     ("api.yaml", "password:\n  type: string\nsecret: The shared secret"),
     ("locales/de.json", '{"password": "Passwort"}'),
+    ("", 'error: "Give the --password option"'),
     ("", "Use the --password option.\npassword: required\nThe token: a lexer's unit."),
     ("", "    login(user, password=password2)\n  private credentials: AwsS3V4Credentials;"),
     ("", f"---\nkey: {made_up(40, '0123456789abcdef')}\n---"),
@@ -226,6 +227,10 @@ def test_a_generated_value_is_not_left_to_chance(path, template, alphabet, lengt
     lines = [planted(template, "".join(chance.choices(alphabet, k=length))) for _ in range(1000)]
     masked = mask_text("\n".join(lines), path).split("\n")
     assert [line for line in masked if not line.rstrip("'\"").endswith("]")] == []
+
+
+def test_an_option_is_masked_at_the_end_of_a_quoted_command():
+    assert "opensesame" not in mask_text('sh -c "deploy --password opensesame"')
 
 
 def test_a_long_value_is_masked_to_its_end():

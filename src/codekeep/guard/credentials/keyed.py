@@ -164,6 +164,8 @@ def _is_no_directive(setting: KeyedValue, value: bytes, after: bytes, dialect: D
     if not setting.key.startswith(b"-") and re.search(rb"[:#,/*]", setting.before):
         return not looks_generated(value)
     if setting.key.startswith(b"-") or re.search(rb"(?i)(?:env|setx?|login \S+) $", setting.before):
+        # `sh -c "deploy --password v"` ends there too, unlike `"Give the --password option"`.
+        is_last |= after[:1] in b"\"'" and not setting.before.endswith((b"the ", b" a "))
         return is_word and not is_last and not after.startswith((b" -", b" \\"))
     return not is_last or (is_word and dialect is not Dialect.SETTINGS)
 
