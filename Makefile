@@ -18,7 +18,7 @@ test-data:
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy $(wildcard src audit release bench)
+	$(BIN)/mypy $(wildcard src audit release bench fuzz)
 	$(BIN)/lint-imports
 
 BASE ?= HEAD~1
@@ -37,5 +37,6 @@ COMPILE := uv pip compile -q --universal --python-version 3.11 --generate-hashes
 lock:
 	$(COMPILE) pyproject.toml -o requirements/runtime.txt
 	$(COMPILE) pyproject.toml --group dev -c requirements/runtime.txt -o requirements/dev.txt
+	$(COMPILE) requirements/fuzz.in -o requirements/fuzz.txt
 
--include release/targets.mk audit/targets.mk bench/targets.mk tests/targets.mk
+-include release/targets.mk audit/targets.mk bench/targets.mk fuzz/targets.mk tests/targets.mk

@@ -30,6 +30,7 @@ jobs:
       - run: make lint lint-workflows gate
       - run: make test
       - run: make accuracy
+      - run: make fuzz
 
   audit:
     name: Audit, and rehearse the release

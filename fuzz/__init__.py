@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing of the readers that we wrote. See docs/audit.md."""
