@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from codekeep.extract.reader import Reader, children
-from codekeep.languages.ecmascript.literals import called_name
+from codekeep.languages.ecmascript.literals import call_around, called_name
 from codekeep.languages.ecmascript.type_forms import alternatives
 from codekeep.model.facts import Op
 from codekeep.model.language import words
@@ -27,11 +27,10 @@ _BOUND = "<bound>"
 
 def add_argument(reader: Reader, string: Node) -> None:
     """`spyOn(cart, "pay")`, `bus.emit("saved")`, and `get("total")` if that takes `keyof Cart`."""
-    arguments = string.parent
-    call = arguments.parent if arguments else None
-    if arguments is None or call is None or not reader.text(string)[1:-1].isidentifier():
+    call = call_around(string) if reader.text(string)[1:-1].isidentifier() else None
+    if call is None:
         return
-    name, callee, first = called_name(call), call.child(0) or call, arguments.named_child(0)
+    name, callee, first = called_name(call), call.children[0], _first(call)
     if string != first:
         if name in _OF_FIRST_ARGUMENT:
             reader.add_key(string, reader.lazy(first))
@@ -40,6 +39,12 @@ def add_argument(reader: Reader, string: Node) -> None:
         reader.add_key(string, reader.lazy_part(Op.ELEMENT, reader.lazy(callee.child(0))))
     if name and reader.spec.name != "javascript":
         reader.add_key(string, partial(_keys_taken, reader, callee))
+
+
+def _first(call: Node) -> Node | None:
+    """Without a list of all its arguments, of which there may be thousands."""
+    arguments = call.child_by_field_name("arguments")
+    return arguments.named_child(0) if arguments else None
 
 
 def _keys_taken(reader: Reader, callee: Node) -> int:

@@ -42,7 +42,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _VARIANCE = re.compile(rb"([<,]\s*+)(?:in out|in|out) (?=[A-Z]\w*(?:\s*[,>=\n]| extends))")
-_LEADING_TYPE_PARAMETERS = re.compile(rb"  <(?=[A-Z]\w*(?:>\(|,| extends| =)|\n)")
+# A search is quick only if its pattern starts with text that is rare.
+_COVARIANCE = re.compile(rb"out [A-Z]")
+_LEADING_TYPE_PARAMETERS = re.compile(rb"<(?<=  <)(?=[A-Z]\w*(?:>\(|,| extends| =)|\n)")
 _ENDS_A_TYPE = re.compile(rb"(?:[\w\])}\"']|[^=]>)$(?<!return)")
 _LOOK_BACK = 4096
 # What some calls give, by the name that is called. A rule is told what the call would give else.
@@ -59,7 +61,7 @@ def _after_a_semicolon(match: re.Match[bytes]) -> bytes:
     *before, indent = match.string[max(0, match.start() - _LOOK_BACK) : match.start()].split(b"\n")
     lines = (line.partition(b"//")[0].strip() for line in reversed(before))
     previous = next((line for line in lines if line and not line.startswith((b"*", b"/*"))), b"")
-    return b"; <" if _ENDS_A_TYPE.search(previous) and not indent.strip() else match[0]
+    return b";<" if _ENDS_A_TYPE.search(previous) and not indent.strip() else match[0]
 
 
 def _for_the_grammar(reader: Reader) -> bytes:
@@ -68,7 +70,8 @@ def _for_the_grammar(reader: Reader) -> bytes:
     """
     source = reader.source.replace(b"export type * ", b"export * ")
     source = _LEADING_TYPE_PARAMETERS.sub(_after_a_semicolon, source)
-    return _VARIANCE.sub(rb"\1", source) if b"out " in source or b"<in " in source else source
+    has_variance = b"<in " in source or _COVARIANCE.search(source)
+    return _VARIANCE.sub(rb"\1", source) if has_variance else source
 
 
 def _call(reader: Reader, node: Node) -> int:
