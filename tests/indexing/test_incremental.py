@@ -75,3 +75,23 @@ def test_include_far_down_a_chain_reaches_the_source_file(
     expected = rebuilt(root, pool)
     assert any(row[:4] == ("edge", "a.c:main", EdgeType.CALLS, "two.h:pick") for row in expected)
     assert not difference(rows(project), expected)
+
+
+def test_a_macro_far_down_a_chain_chooses_the_variant(write_tree, open_project, pool):
+    variants = (
+        "#if WIDE\nint pick(void) { return 1; }\n#else\nint pick(void) { return 2; }\n#endif\n"
+    )
+    files = {"pick.c": '#include "middle.h"\n' + variants, "middle.h": '#include "inner.h"\n'}
+    root = write_tree(files | {"a.c": "int main(void) { return pick(); }\n", "inner.h": "\n"})
+    project = open_project(root)
+    project.refresh()
+    for change, target in [
+        ({"inner.h": "#define WIDE 1\n"}, "pick.c:pick"),
+        ({"inner.h": "#define WIDE (0)\n"}, "pick.c:pick#2"),
+        ({"other.h": "#define WIDE 1\n", "middle.h": '#include "other.h"\n\n'}, "pick.c:pick"),
+    ]:
+        write_tree(change)
+        project.refresh()
+        expected = rebuilt(root, pool)
+        assert any(row[:4] == ("edge", "a.c:main", EdgeType.CALLS, target) for row in expected)
+        assert not difference(rows(project), expected)

@@ -30,6 +30,13 @@ class Includes:
         self.table.note_includes(symbol.path)
         return any(self.sees(file_of(symbol.id), header) for header in headers)
 
+    def is_included_by(self, symbol: Declaration, header: int) -> bool:
+        """Whether the file of a symbol has the `#include` itself."""
+        self.table.note_includes(symbol.path)
+        file = file_of(symbol.id)
+        with self.table.memo.unrecorded():
+            return self.sees(file, header) and header in self._included(file)
+
     def _close(self, start: int) -> int:
         """Find the closure of a file, and of every header that it leads to."""
         bits, closures = self._bits, self._closures

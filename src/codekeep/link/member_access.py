@@ -25,7 +25,8 @@ from codekeep.link.values import (
     holds_project_value,
     outside_type,
 )
-from codekeep.model.facts import SPREAD
+from codekeep.link.wanted import TYPE
+from codekeep.model.facts import SPREAD, Bind
 from codekeep.model.vocabulary import Label, Trait
 
 if TYPE_CHECKING:
@@ -103,11 +104,21 @@ class MemberAccess:
         entity = holder.entities[0]
         if entity.label == Label.Module:
             return self.resolver.names.in_module(entity.unit, entity.index, name, want)
+        if module := self._module_beside(entity):
+            return self.resolver.exports.exported(module, name, want)
         found = self.members.declared(Instance(entity), name, want)
         signature = _signature(asker, FUNCTION_TYPE, name)
         if found or not signature:
             return found
         return holder if signature == _CALLS_ITS_RECEIVER else LibraryMember(signature, holder)
+
+    def _module_beside(self, function: Entity) -> Unit | None:
+        """With both `mod search;` and `fn search()`, `search::Worker` is in the module."""
+        unit, scope = function.unit, function.symbol.parent
+        if unit.rules.dynamic:
+            return None
+        found = self.resolver.exports.bound(unit, Bind.IMPORT, scope, function.name, TYPE)
+        return found if type(found) is Unit else None
 
     def _of_bounds(self, variable: Generic, name: str, want: int, asker: Unit | None) -> Value:
         """With `T extends Shape & Named`, a `T` has the members of both."""

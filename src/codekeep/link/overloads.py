@@ -15,7 +15,7 @@ from codekeep.link.shortlists import MANY_OVERLOADS
 from codekeep.link.type_identity import same_parameters
 from codekeep.link.units import Entity
 from codekeep.link.values import Candidates
-from codekeep.link.variants import Caller, unlikeliness
+from codekeep.link.variants import Caller, Variants
 from codekeep.model.vocabulary import CALLABLE_LABELS, Label, Trait
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Overloads:
             fitting = _by_arity(first, functions, len(arguments))
         if not fitting:
             return None
-        return _likeliest(self._bodies(fitting, functions), first, caller)
+        return _likeliest(self.resolver.variants, self._bodies(fitting, functions), found, caller)
 
     def _shortlisted(
         self, entities: Sequence[Entity], arguments: Arguments | None
@@ -86,7 +86,9 @@ class Overloads:
         if len(fitting) > 1 and found.entities[0].unit.rules.counts_type_arguments:
             count = len(found.type_arguments)
             fitting = [each for each in fitting if self._takes_types(each, count)] or fitting
-        return self.fit.best(fitting, arguments, found.receiver) if len(fitting) > 1 else fitting
+        if len(fitting) < 2:
+            return fitting
+        return fitting[0].unit.rules.best_overloads(self.resolver, found, fitting, arguments)
 
     def _takes_types(self, function: Entity, count: int) -> bool:
         """`Frames(id)` is not `Frames<T>(string id)`, since no argument says what `T` is."""
@@ -143,22 +145,26 @@ def _by_arity(first: Entity, functions: list[Entity], count: int) -> list[Entity
     return [function for function in functions if takes(function, count)] or functions
 
 
-def _likeliest(bodies: Bodies, first: Entity, caller: Caller) -> Choice:
+def _likeliest(variants: Variants, bodies: Bodies, found: Candidates, caller: Caller) -> Choice:
     doubt = Doubt.NONE
     if len(bodies) > 1:
-        alike = _of_same_constness(bodies, caller)
-        if first.label == Label.Method and 0 < len(alike) < len(bodies):
+        alike = _of_same_constness(bodies, found, caller)
+        if found.entities[0].label == Label.Method and 0 < len(alike) < len(bodies):
             bodies, doubt = alike, Doubt.VARIANTS
         bodies = _defined(bodies) or bodies
     if len(bodies) > 1:
-        return _among_variants(bodies, caller)
+        return _among_variants(variants, bodies, caller)
     ((target, signature),) = bodies.items()
     return Choice(signature, target, doubt)
 
 
-def _of_same_constness(bodies: Bodies, caller: Caller) -> Bodies:
-    """In `int size() const { return count(); }`, the call means `count() const`."""
-    constness = caller.traits & Trait.CONSTANT
+def _of_same_constness(bodies: Bodies, found: Candidates, caller: Caller) -> Bodies:
+    """In `int size() const { return count(); }`, the call means `count() const`.
+
+    So does `cart.count()` after `const Cart &cart`.
+    """
+    is_read_only = found.receiver is not None and found.receiver.is_read_only
+    constness = Trait.CONSTANT if is_read_only else caller.traits & Trait.CONSTANT
     return {body: by for body, by in bodies.items() if body.flags & Trait.CONSTANT == constness}
 
 
@@ -166,8 +172,8 @@ def _defined(bodies: Bodies) -> Bodies:
     return {body: by for body, by in bodies.items() if not body.flags & Trait.DECLARATION}
 
 
-def _among_variants(bodies: Bodies, caller: Caller) -> Choice:
-    ranks = {body: unlikeliness(caller, body) for body in bodies}
+def _among_variants(variants: Variants, bodies: Bodies, caller: Caller) -> Choice:
+    ranks = {body: variants.unlikeliness(caller, body) for body in bodies}
     best = min(ranks.values())
     target, *tied = (body for body, rank in ranks.items() if rank == best)
     doubt = Doubt.TIED if tied and not _is_one_per_build(target) else Doubt.VARIANTS

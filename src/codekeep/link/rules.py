@@ -256,6 +256,16 @@ class CallRules:
         """Whether a value can be passed for an unrelated type of the project."""
         return False
 
+    def best_overloads(
+        self, resolver: Resolver, found: Candidates, functions: list[Entity], arguments: Arguments
+    ) -> list[Entity]:
+        """Of several that take this many arguments, those that they fit best."""
+        return resolver.overloads.fit.best(functions, arguments, found.receiver)
+
+    def build_traits(self, resolver: Resolver, definition: Entity) -> int:
+        """What a symbol's `condition` comes to, once other files' definitions are known."""
+        return 0
+
     def is_for_another_build(self, target: Entity, caller_traits: int) -> bool:
         """Whether the caller's own build would take this name from a library instead."""
         return False

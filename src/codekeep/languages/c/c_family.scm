@@ -14,7 +14,6 @@
 
 [(compound_statement) (abstract_function_declarator)] @scope
 (function_declarator declarator: (parenthesized_declarator)) @scope
-(parameter_declaration type: (_) @type declarator: (_) @name) @parameter
 
 (call_expression function: (_) @callee) @call
 (ERROR) @statement

@@ -1,93 +1,163 @@
-"""Guesses which branch of a preprocessor condition a default build takes.
+"""Evaluates the condition of an `#if`, where some of its macros can only be guessed."""
 
-The default is Linux on x86-64, with optional features on and debugging switches off. The guess only
-orders the variants of one name: every variant is indexed, and keeps its possible callers.
-"""
-
+import operator
 import re
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
 
 from codekeep.model.vocabulary import Trait
 
-_TRAITS = (0, Trait.UNUSUAL, Trait.ALTERNATIVE)
-_TERM = re.compile(
-    rb"[(\s]*(!?)[(\s]*(defined\b)?[(\s]*([A-Za-z_]\w*)?[)\s]*(?:(==|>=?|.)\s*(\d*))?"
-)
-# Brackets around several terms. Those inside are a call's, or were settled before.
-_GROUP = re.compile(rb"\(((?:[^()&|]|\([^()&|]*\))*+(?:&&|\|\|)(?:[^()]|\([^()&|]*\))*+)\)")
-_LENGTH = 1000
-_COMMENT = re.compile(rb"/\*.*|//.*|\\\n", re.DOTALL)
-_OTHER_PLATFORM = re.compile(
-    rb"(?:\w+_)?_*(?:WIN(?:32|64|DOWS)|MSC_VER|APPLE|CYGWIN|MINGW\d*|EMSCRIPTEN|HAIKU|\w*BSD|sun"
-    rb"|ANDROID|AIX|MVS|OS2|VMS|DOS|QNX|DragonFly|hpux|arm|aarch64|powerpc\d*|mips|i386)_*"
-)
-_USUALLY_DEFINED = re.compile(
-    rb"(?:^|_)(?:HAVE|HAS|has|CONFIG|POSIX|LINUX|SUPPORTS?)(?:_|$)|^(?:ENABLE|USE|WITH|IS_ENABLED)"
-    rb"|^__(?:GNUC|GLIBC|linux|unix|KERNEL|STDC|x86_64|LP64|clang)"
-)
-# A switch that is read for its value has a default, and one that is only tested has none.
-_SWITCH = re.compile(rb"_(?:USE|ENABLED?|EXCEPTIONS)(?:_|$)")
-_DIAGNOSTIC = re.compile(rb"DEBUG|TRACE|PROFIL|SAN(?:_|$)|LOCKDEP")
-_OTHER_PLATFORM_PATH = re.compile(
-    r"(?i)(?:^|[/_.-])(?:win(?:32|64|dows)?|msvc|mingw|cygwin|darwin|macos|osx|ios|haiku|sunos"
-    r"|solaris|\w*bsd|kqueue|aix|os390|ibmi|qnx|hurd|vms|android|emscripten|wasm)[/_.-]"
-    r"|(?:^|/)arch/(?!x86)"
-)
-_STAND_IN_PATH = re.compile(r"(?:^|/)no-|(?:^|[/_.-])(?:stubs?|dummy|fallback|nommu|mocks?)[/_.-]")
-_SHARED_NAME = re.compile(r"(?:^|[/_-])(?:common|core|generic|linux|posix|unix)(?![a-z])[^/]*$")
-_INCLUDE_GUARD = re.compile(rb"_(?:H|HPP|INCLUDED)_*$")
+TOKEN = re.compile(r"\$?\w+|'(?:\\.|[^'\\])'|&&|\|\||<<|>>|[<>=!]=|\S")
+# The rest of a longer condition is not read.
+MOST_TOKENS = 300
+_NUMBER = re.compile(r"(0[xX][\da-fA-F]{1,16}|\d{1,20})[uUlL]*")
+_WIDTH = 64
 
 
-def path_traits(path: str) -> int:
-    if _OTHER_PLATFORM_PATH.search(path):
-        return Trait.ALTERNATIVE
-    if _STAND_IN_PATH.search(path):
-        return Trait.UNUSUAL
-    return Trait.USUAL if _SHARED_NAME.search(path) else 0
+class Grounds(IntEnum):
+    """What a value rests on, weakest first."""
+
+    GUESS = 1
+    DEFINITION = 2
+    PLATFORM = 3  # it is otherwise only on another system or processor
 
 
-def branch_traits(
-    directive: bytes, condition: bytes, defined: dict[bytes, bytes]
-) -> tuple[int, int]:
-    """The traits of the code under a condition, and of the code under its `#else`."""
-    if directive.endswith(b"def"):
-        condition = (b"!" if directive.endswith(b"ndef") else b"") + b"defined " + condition
-    against, for_it = _odds(_COMMENT.sub(b"", condition[:_LENGTH]), defined)
-    return _TRAITS[against], 0 if against else _TRAITS[for_it]
+class Operand(NamedTuple):
+    is_true: bool
+    grounds: Grounds
+    number: int | None = None
 
 
-def _odds(condition: bytes, defined: dict[bytes, bytes]) -> tuple[int, int]:
-    """How unlikely a condition is to be true, and to be false, as positions in `_TRAITS`."""
-    while group := _GROUP.search(condition):
-        against, for_it = _odds(group[1], defined)
-        condition = b"%s @%d%d %s" % (
-            condition[: group.start()],
-            against,
-            for_it,
-            condition[group.end() :],
-        )
-    ways = []
-    for way in condition.split(b"||"):
-        terms = [_term(term, defined) for term in way.split(b"&&")]
-        ways.append((max(term[0] for term in terms), min(term[1] for term in terms)))
-    return min(way[0] for way in ways), max(way[1] for way in ways)
+class Setting(NamedTuple):
+    """A macro, as `#ifdef` and `#if` see it."""
+
+    is_defined: bool
+    value: Operand
 
 
-def _term(text: bytes, defined: dict[bytes, bytes]) -> tuple[int, int]:
-    if settled := re.fullmatch(rb"\s*(!?)\s*@([012])([012])\s*", text):
-        odds = (int(settled[2]), int(settled[3]))
-        return odds[::-1] if settled[1] else odds
-    term = _TERM.match(text)
-    name = (term and term[3]) or b""
-    if _INCLUDE_GUARD.search(name) and not name.startswith(b"HAVE_"):
-        odds = (1, 0)
-    elif _OTHER_PLATFORM.fullmatch(name):
-        odds = (2, 0)
-    elif _DIAGNOSTIC.search(name):
-        odds = (1, 0)
-    elif term and term[4] == b"==" and term[5] and defined.get(name, b"").isdigit():
-        odds = (0, 1) if defined[name] == term[5] else (1, 0)
-    elif not term or term[4] or name in defined or _USUALLY_DEFINED.search(name):
-        odds = (0, 1)
-    else:
-        odds = (0, 1) if not term[2] and _SWITCH.search(name) else (1, 0)
-    return odds[::-1] if term and term[1] else odds
+# Of a macro's name, and of its arguments if it is called.
+SettingOf = Callable[[str, str | None], Setting]
+
+_UNKNOWN = Operand(True, Grounds.GUESS)
+_LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
+_PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS, 1) for sign in signs.split()}
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "|": operator.or_,
+    "^": operator.xor,
+    "&": operator.and_,
+    "*": operator.mul,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "+": operator.add,
+    "-": operator.sub,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<<": lambda left, right: left << right % _WIDTH,
+    ">>": lambda left, right: left >> right % _WIDTH,
+    "/": lambda left, right: right and left // right,
+    "%": lambda left, right: right and left % right,
+}
+
+
+def exactly(number: int, grounds: Grounds = Grounds.DEFINITION) -> Operand:
+    return Operand(bool(number), grounds, int(number))
+
+
+def evaluate(condition: str, setting_of: SettingOf) -> Operand:
+    """Whatever the text is, this gives a value."""
+    return _Parser(condition, setting_of).choice()
+
+
+def traits_under(conditions: list[Operand]) -> int:
+    """Of code that is built only if all of these hold."""
+    unmet = [condition.grounds for condition in conditions if not condition.is_true]
+    doubts = sum(grounds for grounds in unmet if grounds != Grounds.PLATFORM)
+    traits = Trait.ALTERNATIVE if Grounds.PLATFORM in unmet else 0
+    return traits | Trait.UNUSUAL | min(doubts, 7) * Trait.DOUBT if doubts else traits
+
+
+class _Parser:
+    def __init__(self, text: str, setting_of: SettingOf) -> None:
+        self._rest = ["", *reversed(TOKEN.findall(text)[:MOST_TOKENS])]
+        self._setting_of = setting_of
+
+    def _take(self) -> str:
+        return self._rest[-1] and self._rest.pop()
+
+    def _takes(self, token: str) -> bool:
+        return self._rest[-1] == token and bool(self._take())
+
+    def choice(self) -> Operand:
+        value = self._binary(1)
+        if not self._takes("?"):
+            return value
+        if_true = self.choice()
+        self._takes(":")
+        if_false = self.choice()
+        return if_true if value.is_true else if_false
+
+    def _binary(self, lowest: int) -> Operand:
+        value = self._unary()
+        while (level := _PRECEDENCE.get(self._rest[-1], 0)) >= lowest:
+            sign = self._take()
+            combine = _logical if sign in ("&&", "||") else _arithmetic
+            value = combine(sign, value, self._binary(level + 1))
+        return value
+
+    def _unary(self) -> Operand:
+        token = self._take()
+        if token == "(":
+            value = self.choice()
+            self._takes(")")
+            return value
+        if token == "!":
+            value = self._unary()
+            return exactly(not value.is_true, value.grounds)
+        if token in ("-", "+"):
+            return _arithmetic(token, exactly(0), self._unary())
+        if token == "defined":
+            setting = self._setting_of(self._bracketed() or self._take(), None)
+            return exactly(setting.is_defined, setting.value.grounds)
+        if token.lstrip("$").isidentifier():
+            return self._setting_of(token, self._bracketed()).value
+        return _literal(token)
+
+    def _bracketed(self) -> str | None:
+        if not self._takes("("):
+            return None
+        inside, depth = [], 1
+        while token := self._take():
+            depth += (token == "(") - (token == ")")
+            if not depth:
+                break
+            inside.append(token)
+        return " ".join(inside)
+
+
+def _literal(token: str) -> Operand:
+    if number := _NUMBER.fullmatch(token):
+        return exactly(int(number[1], 16 if "x" in token.lower() else 10))
+    return exactly(ord(token[1])) if len(token) == 3 and token[0] == "'" else _UNKNOWN
+
+
+def _logical(sign: str, left: Operand, right: Operand) -> Operand:
+    """One false operand settles `a && b`, but it is true only as surely as both are."""
+    settles = sign == "||"
+    if settling := [each.grounds for each in (left, right) if each.is_true == settles]:
+        return exactly(settles, max(settling))
+    return exactly(not settles, min(left.grounds, right.grounds))
+
+
+def _arithmetic(sign: str, left: Operand, right: Operand) -> Operand:
+    if left.number is None or right.number is None:
+        # In `#if LIBFOO_VERSION < 3`, the number that nothing here gives is taken to be recent.
+        only_if_old = ("<", "<=") if left.number is None else (">", ">=")
+        return Operand(sign not in only_if_old, Grounds.GUESS)
+    number = _ARITHMETIC[sign](left.number, right.number)
+    if number.bit_length() > _WIDTH:
+        return _UNKNOWN
+    grounds = (left.grounds, right.grounds)
+    return exactly(number, max(grounds) if Grounds.PLATFORM in grounds else min(grounds))

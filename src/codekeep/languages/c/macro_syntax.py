@@ -5,7 +5,7 @@ Every line stays where it is. A macro with arguments that is taken out is noted 
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 
 from codekeep.model.language import words
 
@@ -44,6 +44,14 @@ _SPECIFIER = re.compile(
     rb"|(?:static|inline|virtual|explicit|friend|constexpr|extern|template|typename|struct|class)\b"
     rb"|(?!const \w++ ?[=,;)]|operator\b)(?:\w++::)*+\w++[ *&]++[\w~]|[\w:]++<(?![<=]))"
 )
+_BEFORE_CONSTRUCTOR = re.compile(rb"[ \t\n](_*+[A-Z][A-Z\d]*+_[A-Z\d_]*+\s++)(?=(\w++)\()")
+_CLASS_NAME = re.compile(rb"(?:class|struct) (\w++)(?: final)?\s*+[:{<]")
+# As `extern template auto width<char>(Locale) -> int;`, which defines and declares nothing new.
+_INSTANTIATION = re.compile(rb"\n(?:extern )?template (?!<|class\b|struct\b)[^;{]*+;")
+# As `FN(hash)(data)`, in a file that is included once for each meaning of `FN`.
+_MADE_NAME = re.compile(rb"\)\((?<=\w\)\()")
+_NAME_MAKER = re.compile(rb"\w[\w *]*?(?<=[ *])([A-Z][A-Z\d_]++)\(\w++")
+_CALLEE = re.compile(rb"\b(\w++)\(")
 _EMPTY_DEFAULT = re.compile(rb"= \{\}(?=\s*+[,)])")  # the grammar lacks this default argument
 _CONSTRAINT = re.compile(rb",(\s*+\w+ENABLE_IF\w*+" + _BRACKETED + rb")(?=[,>])")
 # Macros that open a block inside a function.
@@ -70,7 +78,7 @@ _LONE_MACRO = re.compile(
 )
 _LAST_MACRO = re.compile(rb"([;}]\s++)_*+[A-Z][A-Z\d]*+_[A-Z\d_]++(?=\s*+\})")
 _COMMENT = re.compile(rb"/\*.*?\*/|//[^\n]*", re.DOTALL)
-_BEFORE_A_FIELD = re.compile(rb"(?:;|\b(?:struct|union)\s*+\w*+\s*+\{)\Z")
+_BEFORE_A_FIELD = re.compile(rb"(?:;|\b(?:struct|union)\s*+\w*+\s*+\{)[\sA-Z\d_]*+\Z")
 _AFTER_INLINE = re.compile(rb"(inline) [A-Z][A-Z\d]*+_[A-Z\d_]*?INLINE(?=\n)")
 _LEADING_CALL = re.compile(
     rb"\n([ \t]*+)(?=[A-Z_]|static |extern )((?:static |extern )(?:const )?)?(_*+[A-Z][A-Z\d_]++)"
@@ -101,7 +109,10 @@ _LOOPS = [
     re.compile(start + rb"\w*+ ?" + _BRACKETED + rb"(?=\s*+[{\w(*])")
     for start in (rb"for_?each", rb"FOR_?EACH")
 ]
+_BEFORE_A_LOOP = re.compile(rb"(?:^[ \t]|[);{}/]|:[ \t]|\belse[ \t]|\bdo[ \t])[ \t]*+\w*+\Z")
 _TITLED_TEST = re.compile(rb'\n(TEST_CASE|SCENARIO)\("([^"\n]*)"[^\n]*\)')
+
+_MOST_MAKERS = 8
 
 Replace = Callable[[re.Match[bytes]], bytes]
 
@@ -116,11 +127,14 @@ class Rewriter:
         self._counted = (0, 0)
 
     def rewrite(self) -> bytes:
-        self._apply(_KNOWN_ATTRIBUTES, lambda match: b"\n" * match[0].count(b"\n"))
+        self._apply(_KNOWN_ATTRIBUTES, _blank)
+        self._unwrap_made_names()
         if self._is_cpp:
             self._apply(_CLASS_ATTRIBUTE, lambda match: match[1] + self._without(match, 2))
             self._apply(_TITLED_TEST, _named_test)
             self._apply(_SPECIFIER, lambda match: b"")
+            self._apply(_BEFORE_CONSTRUCTOR, self._before_constructor)
+            self._apply(_INSTANTIATION, _blank)
             self._apply(_LAST_MACRO, lambda match: match[1])
             self._apply(_AFTER_INLINE, lambda match: match[1])
             self._apply(_EMPTY_DEFAULT, lambda match: b"= 0")
@@ -133,9 +147,9 @@ class Rewriter:
                 self._apply(_GUARD, lambda match: self._without(match, 1))
         else:
             if _PROTOTYPE_SIGN.search(self.source):
-                self._apply(_PROTOTYPE_MACRO, self._parameters)
+                self._apply(_PROTOTYPE_MACRO, self._argument)
             if b";\n{" in self.source or b"*/\n{" in self.source:
-                self._apply(_OLD_PARAMETERS, lambda match: b"\n" * match[0].count(b"\n"))
+                self._apply(_OLD_PARAMETERS, _blank)
         self._apply(_BRACKETED_NAME, lambda match: match[1] + b" " + match[2])
         self._apply(_STRUCT_ARGUMENT, lambda match: b"," + match[1])
         self._apply(_DECLARER, lambda match: b"\n%s%s =" % match.groups())
@@ -144,9 +158,8 @@ class Rewriter:
         self._apply(_TRAILING_ATTRIBUTE, self._trailer)
         self._apply(_LONE_MACRO, self._lone_macro)
         self._apply(_HEADS[self._is_cpp], lambda match: b"\n" + match[1] + _plain_head(match[2]))
-        # A loop macro and its body become two statements.
         for loop in _LOOPS:
-            self._apply(loop, lambda match: match[0] + b";")
+            self._apply(loop, self._loop)
         return self.source
 
     def _apply(self, pattern: re.Pattern[bytes], replace: Replace) -> None:
@@ -165,7 +178,35 @@ class Rewriter:
                 self._note(use[1], match.start(group) + use.start())
         return b"\n" * match[group].count(b"\n")
 
-    def _parameters(self, match: re.Match[bytes]) -> bytes:
+    def _unwrap_made_names(self) -> None:
+        """After `static int FN(hash)(char *key) {`, each `FN(hash)` is read as `hash`."""
+        source, makers = self.source, set()
+        for brackets in _MADE_NAME.finditer(source):
+            end = brackets.start()
+            start = source.rfind(b"\n", max(0, end - 200), end) + 1
+            if start and (head := _NAME_MAKER.fullmatch(source, start, end)):
+                makers.add(head[1])
+        if makers:
+            names = b"|".join(sorted(makers)[:_MOST_MAKERS])
+            made = re.compile(rb"\b(%s)\((\w++)\)" % names)
+            self._apply(made, partial(self._made_name, set(_CALLEE.findall(source))))
+
+    def _made_name(self, called: set[bytes], match: re.Match[bytes]) -> bytes:
+        """`FN(hash)` may call a plain `hash`, which is another function."""
+        name = self._argument(match)
+        return b"%s_%s" % (match[1], name) if name in called else name
+
+    @cached_property
+    def _classes(self) -> set[bytes]:
+        return set(_CLASS_NAME.findall(self.source))
+
+    def _before_constructor(self, match: re.Match[bytes]) -> bytes:
+        """In `MY_CONSTEXPR Cart(int size)`, the macro is no return type."""
+        if match[2] not in self._classes:
+            return match[0]
+        return match[0][:1] + b"\n" * match[1].count(b"\n")
+
+    def _argument(self, match: re.Match[bytes]) -> bytes:
         self._note(match[1], match.start())
         return match[2]
 
@@ -182,10 +223,13 @@ class Rewriter:
             # An attribute of the declaration that follows, or the head of a loop.
             self._note(name, match.start(3))
             return b"\n" + indent + storage + b"\n" * arguments.count(b"\n")
-        if after == b"{" or (indent and after != b";"):
+        ends_block = after == b"}" and self._is_among_statements(match.start())
+        if after == b"{" or (indent and after != b";" and not ends_block):
             if not indent:
                 self._note(name, match.start(3))
                 return b"\n" + storage + name + _TYPE_ARGUMENT.sub(rb"\1int_", arguments)
+            if after in b'"/':  # among strings, as in the text of an `asm`
+                self._note(name, match.start(3))
             return match[0]
         if after == b";" or (b"\n" in gap and (is_word or after in (b"", b"/", b"}"))):
             if not indent or self._is_cpp:
@@ -193,6 +237,12 @@ class Rewriter:
             plain = _TYPE_ARGUMENT.sub(rb"\1_", arguments)
             return b"\n" + indent + name + plain + (b"" if after == b";" else b";")
         return match[0]
+
+    def _loop(self, match: re.Match[bytes]) -> bytes:
+        """A loop macro and its body become two statements, but `int for_each_ref() {` is a head."""
+        start = match.start()
+        before = self.source[max(0, start - 200) : start].rpartition(b"\n")[2]
+        return match[0] + b";" if _BEFORE_A_LOOP.search(before) else match[0]
 
     def _statement(self, match: re.Match[bytes]) -> bytes:
         """With no type before it, a name and its brackets are not a function's head."""
@@ -202,10 +252,12 @@ class Rewriter:
 
     def _lone_macro(self, match: re.Match[bytes]) -> bytes:
         """Before `}` it may be an enum's last name, but not in `struct request { FIELDS }`."""
-        if not match[1]:
-            return b"\n"
-        before = _COMMENT.sub(b"", self.source[max(0, match.start() - 600) : match.start()])
-        return b"\n" if _BEFORE_A_FIELD.search(before.rstrip()) else match[0]
+        return match[0] if match[1] and not self._is_among_statements(match.start()) else b"\n"
+
+    def _is_among_statements(self, position: int) -> bool:
+        """Or among fields, but not among the items of an enum or an initializer."""
+        before = _COMMENT.sub(b"", self.source[max(0, position - 600) : position])
+        return bool(_BEFORE_A_FIELD.search(before))
 
     def _trailer(self, match: re.Match[bytes]) -> bytes:
         # After `if (x)` or a cast, the macro is a statement or an operand.
@@ -217,6 +269,10 @@ class Rewriter:
         if not parts or assigns or parts[0].decode(errors="ignore") in _STATEMENTS:
             return match[0]
         return b")" + match[1] + self._without(match, 2)
+
+
+def _blank(match: re.Match[bytes]) -> bytes:
+    return b"\n" * match[0].count(b"\n")
 
 
 def _named_test(match: re.Match[bytes]) -> bytes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from codekeep.languages.c import LANGUAGE, visibility
+from codekeep.languages.c.configuration import traits_in_project
 from codekeep.languages.c.library import BUILTINS
 from codekeep.languages.c.modules import find_module
 from codekeep.link.resolver import Resolver
@@ -22,6 +23,9 @@ class IncludeRules(Rules):
         self, resolver: Resolver, unit: Unit, namesakes: list[Declaration], name: str
     ) -> list[Declaration]:
         return visibility.visible(resolver, unit, namesakes, name)
+
+    def build_traits(self, resolver: Resolver, definition: Entity) -> int:
+        return traits_in_project(resolver, self, definition)
 
     def is_for_another_build(self, target: Entity, caller_traits: int) -> bool:
         """Where only `#ifdef _WIN32` defines `poll`, other platforms have their own."""

@@ -20,9 +20,10 @@ def is_nameless_struct(node: Node | None) -> bool:
 
 def tagged_type(reader: Reader, node: Node) -> int:
     """`struct cart`, or `struct { int total; }`."""
-    if is_nameless_struct(node):
+    name = node.child_by_field_name("name")
+    if name is None and node.type in _RECORDS:
         return forms.nameless_type(reader, node)
-    return reader.type(node.child_by_field_name("name"))
+    return reader.type(name)
 
 
 def _initialized(reader: Reader, node: Node) -> int:

@@ -8,7 +8,7 @@ from codekeep.extract import forms
 from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import Declare, Draft, Lazy
 from codekeep.extract.spec import Syntax
-from codekeep.languages.c import preprocessor, structs
+from codekeep.languages.c import missed_calls, preprocessor, structs
 from codekeep.languages.c.macro_syntax import KEYWORDS
 from codekeep.model.facts import Op
 from codekeep.model.language import words
@@ -41,6 +41,11 @@ def declared_name(node: Node) -> tuple[Node, list[Node]]:
 
 
 def _binds(reader: Reader, node: Node, value: Lazy, declare: Declare) -> None:
+    name = node.child_by_field_name("declarator")
+    if name is not None and name.type == "identifier" and node.type != "function_declarator":
+        if not name.is_missing:
+            declare(name, value)  # most are as simple as `*name` or `name = 0`
+        return
     name, around = declared_name(node)
     is_prototype = around and around[-1].type == "function_declarator"
     # A prototype inside a function hides nothing.
@@ -73,7 +78,6 @@ def refine(reader: Reader, draft: Draft) -> None:
     if draft.traits & Trait.STATIC and not draft.scope.frame.holder:
         draft.traits |= Trait.FILE_LOCAL
     draft.traits &= ~Trait.EXPORTED
-    draft.traits |= preprocessor.conditional_traits(reader, draft.first_row + 1, draft.name)
     if draft.name in KEYWORDS:
         draft.name = ""
 
@@ -163,7 +167,7 @@ SYNTAX = Syntax(
         **dict.fromkeys(("identifier", "field_identifier"), forms.binds),
         **dict.fromkeys(DECLARATORS, _binds),
     },
-    statements={"ERROR": preprocessor.note_error},
+    statements={"ERROR": missed_calls.note_error},
     modifiers=MODIFIERS,
     test_names={"test_": Trait.TEST},
     definition_start=r"(?<=\n\}\n)",

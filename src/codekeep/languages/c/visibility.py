@@ -5,15 +5,12 @@ from __future__ import annotations
 from codekeep.link.packages import CANDIDATES, nearest_first
 from codekeep.link.resolver import Resolver
 from codekeep.link.units import Unit
-from codekeep.link.values import (
-    Candidates,
-)
+from codekeep.link.values import Candidates
+from codekeep.link.variants import UNBUILT
 from codekeep.model.vocabulary import Label, Trait
 from codekeep.store.ids import file_of
 from codekeep.store.lookup import Declaration
 
-# A project's own `strdup` under a condition is for the platforms that lack one.
-_STANDS_IN = Trait.ALTERNATIVE | Trait.UNUSUAL
 _NOT_LINKED = Trait.FILE_LOCAL | Trait.DECLARATION
 
 
@@ -25,11 +22,13 @@ def visible(
     seen = [row for row in rows if sees(unit.file, file_of(row.id))]
     if name in unit.rules.builtins:
         return _in_place_of_standard_library(resolver, unit, rows, seen)
+    if seen and seen[0].flags & Trait.NAMESPACE_UNKNOWN and _are_prototypes(rows):
+        return _with_bodies(resolver, unit, seen, _in_inner_namespaces(resolver, unit, seen[0]))
     if seen and (len(rows) == 1 or not _has_prototype(seen)):
         return nearest_first(unit, seen)
     bodies = _linked_bodies(rows, seen)
     if not seen and not bodies:
-        bodies = _left_to_the_includer(unit, rows)
+        bodies = _left_to_the_includer(resolver, unit, rows)
     return _with_bodies(resolver, unit, seen, bodies)
 
 
@@ -38,7 +37,8 @@ def _in_place_of_standard_library(
 ) -> list[Declaration]:
     """`malloc` is the project's only for a file that includes the project's own."""
     if not unit.traits & Trait.ALTERNATIVE:
-        seen = [row for row in seen if not row.flags & _STANDS_IN]
+        # A project's own `strdup` under a condition is for the platforms that lack one.
+        seen = [row for row in seen if not row.flags & UNBUILT]
     if not _has_prototype(seen):
         return nearest_first(unit, seen)
     if bodies := _linked_bodies(rows, seen):
@@ -50,14 +50,37 @@ def _has_prototype(rows: list[Declaration]) -> bool:
     return any(row.flags & Trait.DECLARATION for row in rows)
 
 
+def _are_prototypes(rows: list[Declaration]) -> bool:
+    return all(row.flags & Trait.DECLARATION and row.label == Label.Function for row in rows)
+
+
+def _in_inner_namespaces(
+    resolver: Resolver, unit: Unit, prototype: Declaration
+) -> list[Declaration]:
+    """`BEGIN_DETAIL` may stand above a prototype, and `namespace detail {` above its body."""
+    return [
+        row
+        for row in resolver.table.named(unit.rules, prototype.name)
+        if row.label == Label.Function
+        and row.flags & (Trait.NAMESPACE_UNKNOWN | _NOT_LINKED) == Trait.NAMESPACE_UNKNOWN
+        and row.prefix.endswith(prototype.prefix)
+    ]
+
+
 def _linked_bodies(rows: list[Declaration], seen: list[Declaration]) -> list[Declaration]:
     included = {row.id for row in seen}
     return [row for row in rows if not row.flags & _NOT_LINKED and row.id not in included]
 
 
-def _left_to_the_includer(unit: Unit, rows: list[Declaration]) -> list[Declaration]:
-    """A header may use a macro of another header, which its includer has included first."""
-    return [row for row in rows if row.flags & Trait.HEADER] if unit.traits & Trait.HEADER else []
+def _left_to_the_includer(
+    resolver: Resolver, unit: Unit, rows: list[Declaration]
+) -> list[Declaration]:
+    """A header may use what its includer has defined above it, or has included first."""
+    if not unit.traits & Trait.HEADER:
+        return []
+    nearest = nearest_first(unit, rows)[:CANDIDATES]
+    includers = [row for row in nearest if resolver.includes.is_included_by(row, unit.file)]
+    return includers or [row for row in rows if row.flags & Trait.HEADER]
 
 
 def _with_bodies(

@@ -45,6 +45,9 @@ def path_value(reader: Reader, parts: list[str], position: int, last: int = Op.M
         base, rest = reader.emit(Op.MODULE, rest[0] if rest else ""), rest[1:]
     else:
         base = reader.name(first, position, Op.TYPE_NAME if rest else Op.NAME)
+        if rest and first in reader.local_names:
+            # After a function's own `use shapes::Kind;`, `Kind::Round` still names `Kind`.
+            base = reader.wrap(Op.FIRST, base, first)
     return reader.emit(last, rest[-1], reader.members(base, rest[:-1])) if rest else base
 
 

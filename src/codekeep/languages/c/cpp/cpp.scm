@@ -8,6 +8,8 @@
 
 (lambda_expression) @lambda
 [(for_statement) (for_range_loop) (if_statement) (catch_clause) (template_parameter_list)] @scope
+(parameter_declaration type: (_) @type declarator: (_declarator) @name) @parameter
+(parameter_declaration declarator: (_abstract_declarator)) @type @parameter
 (parameter_declaration type: (_) @type !declarator (#not-eq? @type "void")) @parameter
 (optional_parameter_declaration type: (_) @type declarator: (_)? @name) @parameter.optional
 (variadic_parameter_declaration type: (_) @type declarator: (_) @name) @parameter.rest

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from codekeep.languages.c.cpp import LANGUAGE
 from codekeep.languages.c.cpp.library import CONVERSIONS, LIBRARY
+from codekeep.languages.c.cpp.overloading import best_overloads
 from codekeep.languages.c.library import BUILTINS
 from codekeep.languages.c.modules import find_module
 from codekeep.languages.c.resolution import IncludeRules
@@ -14,7 +15,7 @@ from codekeep.link.arguments import Arguments, takes
 from codekeep.link.resolver import Resolver
 from codekeep.link.rules import Files
 from codekeep.link.type_identity import may_be_same
-from codekeep.link.units import Unit
+from codekeep.link.units import Entity, Unit
 from codekeep.link.values import (
     Candidates,
     Instance,
@@ -24,6 +25,7 @@ from codekeep.link.values import (
 )
 from codekeep.link.wanted import FUNCTION
 from codekeep.model.language import words
+from codekeep.model.vocabulary import Trait
 
 
 class CppRules(IncludeRules):
@@ -60,9 +62,15 @@ class CppRules(IncludeRules):
         """`swap(a, b)` is also sought in the namespaces of the types of `a` and `b`."""
         if not name.is_bare:
             return None
-        types = filter(None, [class_of(argument()) for argument in arguments])
+        types = [*filter(None, [class_of(argument()) for argument in arguments])]
         namespaces = [cls.namespace for cls in types]
-        return resolver.packages.find(name.unit, namespaces, name.name, FUNCTION)
+        found = resolver.packages.find(name.unit, namespaces, name.name, FUNCTION)
+        return found or _friends(types, name.name)
+
+    def best_overloads(
+        self, resolver: Resolver, found: Candidates, functions: list[Entity], arguments: Arguments
+    ) -> list[Entity]:
+        return best_overloads(resolver, found, functions, arguments)
 
     def unwraps(self, outside_type: Instance) -> bool:
         """Only a smart pointer or an iterator takes an arrow, as in `handle->close()`."""
@@ -80,6 +88,15 @@ class CppRules(IncludeRules):
             for constructor in (constructors.entities if constructors else ())
             if constructor.symbol.parameters and takes(constructor, 1)
         )
+
+
+def _friends(classes: list[Entity], name: str) -> Candidates | None:
+    """`friend int compare(Big a, Big b) {...}` is written among the methods of `Big`."""
+    members = (
+        each for cls in dict.fromkeys(classes) for each in cls.unit.declared(cls.index, name)
+    )
+    friends = tuple(each for each in members if each.flags & Trait.STATIC)
+    return Candidates(friends) if friends else None
 
 
 RULES = CppRules(LANGUAGE)

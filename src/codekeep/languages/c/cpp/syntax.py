@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
@@ -11,7 +12,7 @@ from codekeep.extract.forms import child_of_type, each
 from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import Declare, Draft, Lazy, Local
 from codekeep.extract.spec import Syntax
-from codekeep.languages.c import preprocessor, structs
+from codekeep.languages.c import missed_calls, preprocessor, structs
 from codekeep.languages.c import syntax as c
 from codekeep.model.facts import Op
 from codekeep.model.language import words
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _CASTS = words("static_cast reinterpret_cast const_cast dynamic_cast down_cast")
+_SIZES = words("unsigned long short")
 # The built-in types by what they are on 64-bit Linux, as overloads tell them apart.
 _SAME_AS = {
     **dict.fromkeys(("", "int32_t"), "int"),
@@ -37,6 +39,14 @@ _TEMPLATE_ARGUMENTS = re.compile(r"<(?:[^<>]|<[^<>]*>)*>")
 
 def _pointer(reader: Reader, pointee: int) -> int:
     return reader.emit(Op.BUILTIN, "*", pointee)
+
+
+def _as_qualified(reader: Reader, value: int, declaration: Node | None) -> int:
+    """`const Cart &cart` and `Cart const *cart` reach only the `const` overloads of a method."""
+    for part in declaration.children if declaration else ():
+        if part.type == "type_qualifier" and reader.text(part) == "const":
+            return reader.wrap(Op.READ_ONLY, value)
+    return value
 
 
 def _qualified(reader: Reader, node: Node, first: int = Op.NAME) -> int:
@@ -78,6 +88,10 @@ def _primitive(reader: Reader, node: Node) -> int:
     return reader.emit(Op.BUILTIN, _SAME_AS.get(name, name))
 
 
+def _string(reader: Reader, node: Node) -> int:
+    return _pointer(reader, reader.wrap(Op.READ_ONLY, reader.emit(Op.BUILTIN, "char")))
+
+
 def _number(reader: Reader, node: Node) -> int:
     text = reader.text(node).lower()
     if "." in text or ("e" in text and "x" not in text):
@@ -88,6 +102,7 @@ def _number(reader: Reader, node: Node) -> int:
 def _descriptor(reader: Reader, node: Node) -> int:
     held = reader.type(node.child_by_field_name("type"))
     declarator = node.child_by_field_name("declarator")
+    held = _as_qualified(reader, held, node) if declarator else held
     if declarator is not None and declarator.type == "abstract_function_declarator":
         taken = children(declarator.child_by_field_name("parameters"))
         return reader.emit(
@@ -107,8 +122,14 @@ def _field(reader: Reader, node: Node) -> int:
     return _segment(reader, field, holder, Op.NAME)
 
 
+def _is_size(reader: Reader, callee: Node) -> bool:
+    return callee.type == "identifier" and reader.text(callee) in _SIZES
+
+
 def _call(reader: Reader, node: Node) -> int:
     callee = node.child(0)
+    if callee is not None and (callee.type == "primitive_type" or _is_size(reader, callee)):
+        return _primitive(reader, callee)  # `int64_t(3)`
     if callee is not None and callee.type == "template_function":
         if reader.text(callee).partition("<")[0] in _CASTS:
             return sum(reader.types(callee.child_by_field_name("arguments"))[:1])
@@ -173,10 +194,12 @@ def _binary(reader: Reader, node: Node) -> int:
 def _declared(reader: Reader, value: Lazy, around: list[Node]) -> Lazy:
     def held() -> int:
         result = value()
-        inferred = not result
+        declaration = around[0].parent if around else None
+        if not result and around and around[0].type == "init_declarator":
+            given = reader.value(around[0].child_by_field_name("value"))
+            return _as_qualified(reader, given, declaration)
+        result = _as_qualified(reader, result, declaration)
         for declarator in around:
-            if declarator.type == "init_declarator" and inferred:
-                return reader.value(declarator.child_by_field_name("value"))
             if declarator.type in ("pointer_declarator", "array_declarator"):
                 result = _pointer(reader, result)
             elif declarator.type == "function_declarator":
@@ -245,8 +268,12 @@ def _refine(reader: Reader, draft: Draft) -> None:
     if template.end and template.end <= draft.node.end_byte + 1:
         draft.generics = template.names if template.end >= draft.node.end_byte else []
     if draft.label == Label.Module:
-        draft.name = draft.name.replace("::", ".")
+        # What is in `inline namespace v2` is named without it.
+        is_inline = reader.source.startswith(b"inline", draft.node.start_byte)
+        draft.name = "" if is_inline else draft.name.replace("::", ".")
         return
+    if draft.node.type == "enumerator" and (enum := draft.scope.frame.holder):
+        draft.type = partial(reader.self_of, enum)
     if name.type in ("qualified_identifier", "template_type", "template_function"):
         _split_qualifier(reader, draft, name)
     if draft.label in TYPE_LABELS:
@@ -275,6 +302,7 @@ def _refine_function(reader: Reader, draft: Draft, name: Node) -> None:
         draft.traits |= Trait.ABSTRACT
     if reader.source.startswith(b"friend", max(0, draft.node.start_byte - 7)):
         draft.name = draft.name if body else ""
+        draft.traits |= Trait.STATIC
 
 
 def _split_qualifier(reader: Reader, draft: Draft, name: Node) -> None:
@@ -316,7 +344,7 @@ SYNTAX = Syntax(
         **each("assignment_expression co_await_expression", forms.through(0)),
         **each(
             "string_literal concatenated_string raw_string_literal",
-            lambda reader, node: _pointer(reader, reader.emit(Op.BUILTIN, "char")),
+            _string,
         ),
         "number_literal": _number,
         "sizeof_expression": forms.literal("unsignedlong"),
@@ -332,7 +360,7 @@ SYNTAX = Syntax(
             "struct_specifier class_specifier enum_specifier union_specifier",
             structs.tagged_type,
         ),
-        "type_descriptor": _descriptor,
+        **each("type_descriptor parameter_declaration", _descriptor),
         "dependent_type": forms.typed(0),
         "decltype": forms.through(0),
     },
@@ -344,7 +372,7 @@ SYNTAX = Syntax(
     statements={
         **dict.fromkeys(("using_declaration", "namespace_alias_definition"), _using),
         "template_declaration": _template,
-        "ERROR": preprocessor.note_error,
+        "ERROR": missed_calls.note_error,
     },
     modifiers=c.MODIFIERS,
     qualifiers=("const", "struct"),
