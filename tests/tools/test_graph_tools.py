@@ -271,7 +271,8 @@ def test_pages_fit_the_budget_and_cover_everything_once(ask, tool, arguments):
     while offset is not None:
         text = ask.text(tool, **arguments, offset=offset)
         assert len(text) < ANSWER_CHARS + 300
-        seen += [name for line in text.split("\n") for name in re.findall(r"number_\d+", line)[:1]]
+        rows = re.split("\n|; " if tool == "get_outline" else "\n", text)
+        seen += [name for row in rows for name in re.findall(r"number_\d+", row)[:1]]
         following = re.search(r"offset=(\d+)", text)
         offset = following and int(following[1])
     assert sorted(seen) == sorted(f"number_{n}" for n in range(300))
@@ -457,7 +458,36 @@ def test_an_unresolved_call_shows_its_guess_as_a_guess(ask_about):
     box = "class Box:\n    def refill(self): ...\n"
     ask = ask_about({"box.py": box, "a.py": "def unknown(thing):\n    thing.refill()\n"})
     text = ask.text("trace_call_path", function_name="unknown", direction="outbound")
-    assert "Callees: none\nAlso calls, unresolved: refill (perhaps box.py:Box.refill)" in text
+    assert text.endswith(
+        "Callees: none\nPossible callees (same name, target not resolved):\nbox.py:2 refill"
+    )
+
+
+def test_an_unresolved_call_lists_its_few_namesakes_in_its_own_language(ask_about):
+    files = {f"{name}.py": "class Tank:\n    def refill(self): ...\n" for name in "bc"}
+    files["d.js"] = "class Tank { refill() {} }\n"
+    files["a.py"] = "def unknown(thing):\n    thing.refill(thing.level())\n"
+    text = ask_about(files).text("trace_call_path", function_name="unknown", direction="outbound")
+    assert text.endswith("b.py:2 Tank.refill\nc.py:2 Tank.refill\nAlso calls, unresolved: level")
+
+
+def test_the_second_level_of_callers_has_its_possible_ones(ask_about):
+    box = "def leaf(): ...\nclass Box:\n    def refill(self):\n        leaf()\n"
+    ask = ask_about({"box.py": box, "a.py": "def unknown(thing):\n    thing.refill()\n"})
+    assert traced(ask, "leaf", direction="inbound")["possible_callers", 2] == ["a.py:unknown"]
+
+
+def test_the_source_of_a_function_comes_with_a_field_of_its_name(ask_about):
+    ask = ask_about({"a.py": "class A:\n    size = 1\n", "b.py": "def size():\n    return 2\n"})
+    snippets = ask.data("get_code_snippet", qualified_name="size")["snippets"]
+    assert [each["qualified_name"] for each in snippets] == ["b.py:size", "a.py:A.size"]
+
+
+def test_an_outline_of_very_many_functions_names_them_all_in_one_answer(ask_about):
+    code = "".join(f"def convert_{n}(value):\n    return value\n" for n in range(280))
+    text = ask_about({"a.py": code}).text("get_outline", path="a.py")
+    assert "\n1 convert_0; 3 convert_1; " in text
+    assert text.endswith("; 559 convert_279")
 
 
 def test_callees_include_those_of_closures(ask_about):

@@ -99,7 +99,9 @@ def test_a_string_of_the_interface_and_a_test_lead_to_the_code_behind_them(ask_a
     ],
 )
 def test_a_stack_trace_gives_its_own_frames_innermost_first(ask_about, trace):
-    assert hits(ask_about(SHOP), trace)[:2] == [("store/lock.py:fail", 6), ("web/pages.py:home", 2)]
+    found = hits(ask_about(SHOP), trace)
+    assert found[:2] == [("store/lock.py:fail", 6), ("web/pages.py:home", 2)]
+    assert len(set(found)) == len(found)
 
 
 def test_an_exact_name_comes_first_and_filters_and_pages_hold(ask_about):

@@ -1,6 +1,6 @@
 """The calls around a symbol, level by level."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codekeep.model.facts import Symbol
@@ -14,6 +14,7 @@ from codekeep.store.queries.symbols import ids_within
 
 # The next level of a wider one is most of the project, which tells nobody anything.
 MAX_FRONTIER = 1000
+_CALLED = CALLABLE_LABELS | {Label.Class}
 
 
 class Level(NamedTuple):
@@ -34,6 +35,9 @@ def inbound(graph: Graph, node: Node, depth: int) -> Iterator[Level]:
         yield from sure
         if distance == 1:
             yield from _other_uses(graph, node, around, seen)
+        else:
+            possible = call_sites.further_possible_callers(graph, frontier)
+            yield Level("possible_callers", distance, possible)
         if distance < depth and not (frontier := _advance(sure, seen)):
             return
         if len(frontier) > MAX_FRONTIER:
@@ -61,6 +65,19 @@ def unresolved_callees(graph: Graph, node: Node) -> dict[str, int | None]:
     Those with a guess come first, and then source order holds.
     """
     return call_sites.unresolved_names(graph, _with_inner_code(graph, node))
+
+
+def namesakes(graph: Graph, caller: Node, name: str) -> list[Node]:
+    """What an unresolved call of a name may reach. Product code is not taken to call a test's."""
+    found = [
+        each
+        for each in graph.named(name)
+        if each.name == name and each.label in _CALLED and not each.flags & Trait.OUTLINE
+        if caller.in_test_file or not each.in_test_file
+    ]
+    family = _family(caller.language, {each.language for each in found}) if found else []
+    found = [each for each in found if each.language in family]
+    return sorted(found, key=lambda each: (each.path, each.start_line))
 
 
 def called_as(symbol: Node | Symbol) -> str:
@@ -125,12 +142,14 @@ def _call_form(node: Node, name: str, languages: list[str]) -> CallForm:
     A receiver decides nothing: a function can be reached as `module.name()`, and a method as
     `name()` once it is unpacked.
     """
-    from codekeep.languages import registry
-
-    spec = registry.language(node.language)
-    family = [
-        each for each in languages if spec.family and registry.language(each).family == spec.family
-    ]
     is_header = node.flags & Trait.HEADER
     is_private = bool(node.flags & Trait.FILE_LOCAL) and not is_header and node.is_symbol
-    return CallForm(name, family, is_private)
+    return CallForm(name, _family(node.language, languages), is_private)
+
+
+def _family(language: str, among: Iterable[str]) -> list[str]:
+    """Those whose code can call that language's."""
+    from codekeep.languages import registry
+
+    family = registry.language(language).family
+    return [each for each in among if family and registry.language(each).family == family]

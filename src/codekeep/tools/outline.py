@@ -1,6 +1,6 @@
 """get_outline: a folder's map, or a file's symbols."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import Annotated
@@ -19,12 +19,15 @@ from codekeep.store.references import candidates
 from codekeep.tools.core.catalogue import Short, tool
 from codekeep.tools.core.paging import AnswerBudget, Offset, more, offset_after
 from codekeep.tools.core.rendering import Answer, counted, one_line, weight
+from codekeep.tools.places import without_overload
 from codekeep.tools.short_signatures import brief
 
 # A folder with no more files than this is shown to its full depth.
 SMALL_FOLDER = 40
 NAMES_SHOWN = 8
 _VARIABLES_NAMED = 4
+_FUNCTIONS_IN_A_ROW = 20
+_VARIABLES, _FUNCTIONS = ("Variable",), ("Function", "Method")
 
 
 class OutlineEntry(Struct, omit_defaults=True, gc=False):
@@ -57,12 +60,11 @@ class Outline(Answer):
     entries: list[OutlineEntry]
     note: str
     next_offset: int | None = None
-    folds_variables: bool = False  # in the text
+    folded: tuple[str, ...] = ()  # the labels whose symbols share rows in the text
 
     def lines(self) -> Iterator[str]:
         yield f"{self.path or '.'}: {self.note}"
-        folds = self.folds_variables
-        yield from (_row(run, folds) for run in _runs(self.entries, folds))
+        yield from (_row(run, self.folded) for run in _runs(self.entries, self.folded))
         yield from more(self.next_offset, self.total)
 
 
@@ -76,7 +78,8 @@ def get_outline(
 
     Beside functions or types, the variables or fields that follow each other share a row, which
     names the first few and counts the rest as `+N`. The outline of a class, and JSON, give each in
-    full. A file whose signatures would not fit in one answer is listed by names alone.
+    full. A file whose signatures would not fit in one answer is listed by names alone, and if that
+    is still too long, its functions share rows too, each after its first line.
     """
     graph = project.graph
     relative = project.root.resolve(path)
@@ -124,26 +127,29 @@ def _of_symbols(path: str, symbols: list[Node], offset: int, note: str, may_fold
         n.label != Label.Variable for n in symbols if not n.flags & Trait.OUTLINE
     )
 
-    def page(with_signatures: bool, start: int) -> Outline:
+    def page(with_signatures: bool, folded: tuple[str, ...], start: int) -> Outline:
         entries = (
             _symbol_entry(each, depths[each.id], with_signatures) for each in symbols[start:]
         )
-        return _paged(path, heading, entries, start, len(symbols), folds)
+        return _paged(path, heading, entries, start, len(symbols), folded)
 
-    whole = page(True, 0)
-    return page(not whole.next_offset, offset) if offset or whole.next_offset else whole
+    variables = _VARIABLES if folds else ()
+    for form in ((True, variables), (False, variables)):
+        if not (whole := page(*form, 0)).next_offset:
+            return page(*form, offset) if offset else whole
+    return page(False, variables + _FUNCTIONS, offset)
 
 
-def _runs(entries: Iterable[OutlineEntry], folds: bool) -> Iterator[list[OutlineEntry]]:
-    """The entries of each row. A variable that holds symbols, as `api = { get() {} }`, is alone."""
+def _runs(entries: Iterable[OutlineEntry], folded: tuple[str, ...]) -> Iterator[list[OutlineEntry]]:
+    """The entries of each row. One that holds symbols, as `api = { get() {} }` does, is alone."""
     run: list[OutlineEntry] = []
     for entry, following in pairwise(chain(entries, [None])):
         assert entry
-        is_plain = entry.label == "Variable" and not (following and following.depth > entry.depth)
-        if run and not (is_plain and entry.depth == run[0].depth):
+        is_plain = entry.label in folded and not (following and following.depth > entry.depth)
+        if run and not (is_plain and _continues(run, entry)):
             yield run
             run = []
-        if is_plain and folds:
+        if is_plain:
             run.append(entry)
         else:
             yield [entry]
@@ -151,11 +157,24 @@ def _runs(entries: Iterable[OutlineEntry], folds: bool) -> Iterator[list[Outline
         yield run
 
 
-def _row(run: list[OutlineEntry], folds: bool) -> str:
-    if not folds or run[0].label != "Variable":
-        return run[0].line()
-    names = _listed([entry.name for entry in run], _VARIABLES_NAMED)
-    return run[0].row(max(entry.end_line for entry in run), names)
+def _continues(run: list[OutlineEntry], entry: OutlineEntry) -> bool:
+    has_room = entry.label in _VARIABLES or len(run) < _FUNCTIONS_IN_A_ROW
+    return has_room and (entry.depth, entry.label) == (run[0].depth, run[0].label)
+
+
+def _row(run: list[OutlineEntry], folded: tuple[str, ...]) -> str:
+    if run[0].label in _VARIABLES and run[0].label in folded:
+        names = _listed([entry.name for entry in run], _VARIABLES_NAMED)
+        return run[0].row(max(entry.end_line for entry in run), names)
+    return _functions_row(run) if len(run) > 1 else run[0].line()
+
+
+def _functions_row(run: list[OutlineEntry]) -> str:
+    """`12 open; 30,41 read`, where `read` has two overloads."""
+    lines = defaultdict(list)
+    for entry in run:
+        lines[one_line(without_overload(entry.name))].append(str(entry.start_line))
+    return " " * run[0].depth + "; ".join(f"{','.join(at)} {name}" for name, at in lines.items())
 
 
 def _symbol_entry(node: Node, depth: int, with_signature: bool) -> OutlineEntry:
@@ -227,9 +246,13 @@ def _paged(
     entries: Iterator[OutlineEntry],
     offset: int,
     total: int,
-    folds: bool = False,
+    folded: tuple[str, ...] = (),
 ) -> Outline:
-    # Line numbers and line ends take more tokens than their length suggests.
-    rows = AnswerBudget().fit(_runs(entries, folds), lambda run: weight(_row(run, folds)) + 4)
+    rows = AnswerBudget().fit(_runs(entries, folded), lambda run: _weight(_row(run, folded)))
     kept = list(chain.from_iterable(rows))
-    return Outline(path, total, kept, note, offset_after(offset, len(kept), total), folds)
+    return Outline(path, total, kept, note, offset_after(offset, len(kept), total), folded)
+
+
+def _weight(row: str) -> int:
+    """Line numbers and line ends take more tokens than their length suggests."""
+    return weight(row) + 4 + row.count(";")

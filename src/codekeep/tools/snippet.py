@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from codekeep.analysis.call_tree import inbound
 from codekeep.errors import CodekeepError, UsageError
+from codekeep.model.vocabulary import Label
 from codekeep.project.project import Project
 from codekeep.project.sources import SourceChanged, Sources
 from codekeep.store.graph import FileRecord, Graph, Node
@@ -22,6 +23,7 @@ from codekeep.tools.symbol_rows import handlers_of
 MAX_SYMBOLS = 20
 CALLERS_SHOWN = 3
 _HANDLERS_SHOWN = 3
+_NAMESAKES_SHOWN = 5
 LONGEST_LINE = 2000
 
 _FILE_LINES = re.compile(r"(.+?)(?::(\d{1,9})-(\d{1,9}))?", re.DOTALL)
@@ -84,7 +86,8 @@ def get_code_snippet(
 
     `path:line` gives the symbol around that line, `path:first-last` those lines, and `path` the
     whole file. Source that does not fit is cut at a line, and the answer says what to ask for next.
-    A route comes with its handler. JSON names the first three callers.
+    A route comes with its handler, and a function with the few fields that share its name.
+    JSON names the first three callers.
     """
     graph = project.graph
     sources = Sources(project.root, graph)
@@ -140,9 +143,7 @@ def _locate(graph: Graph, sources: Sources, reference: str) -> list[Snippet]:
     lines = None if reference.isidentifier() else _FILE_LINES.fullmatch(reference)
     file = _file_named(graph, lines[1]) if lines else None
     if not (lines and file):
-        node = graph.symbol(reference)
-        handlers = [each for each in handlers_of(graph, node) if each.is_symbol]
-        return [_of_node(graph, each) for each in (node, *handlers[:_HANDLERS_SHOWN])]
+        return [_of_node(graph, each) for each in _nodes_for(graph, reference)]
     if file.skipped:
         raise CodekeepError(f"{file.path} is left out of the index: {file.skipped}.")
     text = sources.text(file.path)
@@ -151,6 +152,20 @@ def _locate(graph: Graph, sources: Sources, reference: str) -> list[Snippet]:
     if first > last:
         raise CodekeepError(f"{file.path} has {counted(length, 'line')}. Give a range inside it.")
     return [Snippet(file.path, "File", file.path, first, last)]
+
+
+def _nodes_for(graph: Graph, reference: str) -> list[Node]:
+    """A function comes with the few fields of its name, each of which takes only a line."""
+    found = candidates(graph, reference)
+    if 1 < len(found) <= _NAMESAKES_SHOWN and sum(map(_is_one_field, found)) == len(found) - 1:
+        return found
+    node = found[0] if len(found) == 1 else graph.symbol(reference)
+    handlers = [each for each in handlers_of(graph, node) if each.is_symbol]
+    return [node, *handlers[:_HANDLERS_SHOWN]]
+
+
+def _is_one_field(node: Node) -> bool:
+    return node.label == Label.Variable and node.start_line == node.end_line
 
 
 def _of_node(graph: Graph, node: Node) -> Snippet:

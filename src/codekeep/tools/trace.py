@@ -1,10 +1,10 @@
 """trace_call_path: who calls a symbol, and what it calls."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Annotated, Literal
 
-from codekeep.analysis.call_tree import Level, inbound, outbound, unresolved_callees
+from codekeep.analysis.call_tree import Level, inbound, namesakes, outbound, unresolved_callees
 from codekeep.analysis.mentions import NameInText, Subject
 from codekeep.model.vocabulary import CALLABLE_LABELS, Label
 from codekeep.project.project import Project
@@ -17,9 +17,13 @@ from codekeep.tools.core.catalogue import Explained, Range, Short, Unlisted, too
 from codekeep.tools.core.paging import AnswerBudget, Offset
 from codekeep.tools.core.rendering import ROWS, Answer, weight
 from codekeep.tools.mention_rows import CHECKED, MentionSummary
+from codekeep.tools.places import Row, name_in, written
 from codekeep.tools.symbol_rows import SymbolRow
 
 UNRESOLVED_SHOWN = 15
+# Of a name with more definitions, only the likeliest is a possible callee.
+_MOST_NAMESAKES = 5
+_MOST_POSSIBLE = 30
 _ROOM_FOR_HEADINGS = 600
 _EVERY_SITE = 1_000_000
 _CALLABLE = {label.name for label in CALLABLE_LABELS}
@@ -31,6 +35,7 @@ class Trace(Answer):
     next_offset: dict[str, int]
     unresolved: list[str]
     guesses: dict[str, str]  # the likeliest target of some of the unresolved names
+    possible_callees: list[SymbolRow]  # the definitions of those names, where they are few
     mentions: MentionSummary | None = None  # on the first inbound page, if the name has a word
 
     def lines(self) -> Iterator[str]:
@@ -40,19 +45,19 @@ class Trace(Answer):
         callees = [group for group in self.groups if group.kind == "callees"]
         if callees and (callees[0].total or self._is_called or not callers):
             yield from callee_lines("" if callers else self.symbol.file_path, callees)
-        if self.unresolved:
-            yield self._unresolved_line()
+        yield from self._unresolved_lines()
         for direction, offset in self.next_offset.items():
             what = "With their text" if self._names_every_site(direction) else "More"
             yield f"{what}: direction={direction} offset={offset}"
 
-    def _unresolved_line(self) -> str:
-        names = [
-            f"{name} (perhaps {self.guesses[name]})" if name in self.guesses else name
-            for name in self.unresolved[:UNRESOLVED_SHOWN]
-        ]
-        rest = len(self.unresolved) - len(names)
-        return f"Also calls, unresolved: {', '.join(names)}" + (f" and {rest} more" if rest else "")
+    def _unresolved_lines(self) -> Iterator[str]:
+        if self.possible_callees:
+            yield "Possible callees (same name, target not resolved):"
+            yield from written(map(_place, self.possible_callees))
+        listed = {each.name for each in self.possible_callees}
+        if names := [name for name in self.unresolved if name not in listed]:
+            rest = f" and {len(names) - UNRESOLVED_SHOWN} more" * (len(names) > UNRESOLVED_SHOWN)
+            yield f"Also calls, unresolved: {', '.join(names[:UNRESOLVED_SHOWN])}{rest}"
 
     def _names_every_site(self, direction: str) -> bool:
         own = [g for g in self.groups if (g.kind == "callees") == (direction == "outbound")]
@@ -106,26 +111,29 @@ def trace_call_path(
     are not calls, such as callbacks, subclasses and uses of a type. Possible callers follow: calls
     of that name whose target could not be resolved. Beside those, imports are only counted, unless
     a `limit` is given. A class includes its constructors, and a function's callees include those of
-    its closures. Deeper levels follow sure calls only. An edge below 0.9 confidence is marked
-    `likely`. Callers that do not fit are listed in short, without their text, if a group has up to
-    600 sites or 50 possible callers. There `?` stands for `likely`. An inbound trace ends with the
-    [mentions](search.md#mentions) of the name.
+    its closures. Deeper levels follow sure calls only, and list possible callers of the names that
+    have up to 30. An edge below 0.9 confidence is marked `likely`. Callers that do not fit are
+    listed in short, without their text, if a group has up to 600 sites or 50 possible callers.
+    There `?` stands for `likely`. An inbound trace ends with the [mentions](search.md#mentions) of
+    the name.
 
     The tree has each callee once, under the first of its nearest callers. A row gives where it is
     defined, and after `at` the caller's lines that call it. JSON has every site, with its text.
+    Possible callees follow: the definitions of each unresolved name that has up to five, or else
+    the likeliest.
     """
     graph = project.graph
     node = graph.symbol(function_name)
     sources = Sources(project.root, graph)
-    trace = Trace(SymbolRow.of(node), [], {}, [], {})
+    trace = Trace(SymbolRow.of(node), [], {}, [], {}, [])
     room = AnswerBudget.for_rows(limit or ROWS).left - _ROOM_FOR_HEADINGS
     if direction != "inbound":
         share = room // 2 if direction == "both" else room
         budget = AnswerBudget(share)
+        _add_unresolved(trace, graph, node, budget, with_namesakes=not offset)
         pager = Pager(graph, sources, node, list(outbound(graph, node, depth)))
         trace.groups, rest = pager.callees(offset, limit, budget)
         trace.next_offset |= {"outbound": rest} if rest else {}
-        _add_unresolved(trace, graph, node)
         room -= share - max(budget.left, 0)
     if direction != "outbound":
         levels = list(inbound(graph, node, depth))
@@ -141,12 +149,26 @@ def trace_call_path(
     return trace
 
 
-def _add_unresolved(trace: Trace, graph: Graph, node: Node) -> None:
+def _add_unresolved(
+    trace: Trace, graph: Graph, node: Node, budget: AnswerBudget, with_namesakes: bool
+) -> None:
     unresolved = unresolved_callees(graph, node)
     trace.unresolved = list(unresolved)
-    for name in trace.unresolved[:UNRESOLVED_SHOWN]:
-        if guess := unresolved[name]:
-            trace.guesses[name] = graph.node(guess).qualified_name
+    for name, guess in islice(unresolved.items(), _MOST_POSSIBLE):
+        likeliest = [graph.node(guess)] if guess else []
+        if guess:
+            trace.guesses[name] = likeliest[0].qualified_name
+        found = namesakes(graph, node, name) if with_namesakes else []
+        nodes = dict.fromkeys(likeliest + (found if len(found) <= _MOST_NAMESAKES else []))
+        if with_namesakes and len(trace.possible_callees) + len(nodes) <= _MOST_POSSIBLE:
+            trace.possible_callees += map(SymbolRow.of, nodes)
+    trace.possible_callees.sort(key=_place)
+    budget.take(sum(map(weight, written(map(_place, trace.possible_callees)))))
+
+
+def _place(symbol: SymbolRow) -> Row:
+    name = name_in(symbol.file_path, symbol.qualified_name)
+    return Row(symbol.file_path, symbol.start_line, name)
 
 
 def _folded_imports(graph: Graph, sources: Sources, node: Node, levels: list[Level]) -> list[Group]:

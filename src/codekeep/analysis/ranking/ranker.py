@@ -61,7 +61,8 @@ class Ranker:
             for file, line in frames_in(self._graph, self._query)
             if among is None or file.file in among
         ]
-        ranked = self.ranked(among)
+        in_frames = {file.file for file, _ in frames}
+        ranked = [file for file in self.ranked(among) if file.id not in in_frames]
         page = [self._frame(*frame) for frame in frames[offset : offset + limit]]
         page += map(self._result, ranked[max(offset - len(frames), 0) :][: limit - len(page)])
         return page, len(frames) + len(ranked)

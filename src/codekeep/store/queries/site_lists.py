@@ -39,6 +39,21 @@ _OPEN = """SELECT c.source far, ?1 near, {EdgeType.CALLS:d} type, c.line, c.sour
         AND NOT EXISTS (SELECT 1 FROM json_each(?7) j CROSS JOIN edges e
             ON (e.source, e.type, e.target, e.line)
                 = (c.source, {EdgeType.CALLS:d}, j.value, c.line))"""
+# The many open calls of a name such as `get` say nothing about any one function. Of
+# namesakes, `min` picks the same one whatever their ids.
+_FEW_OPEN_CALLS = 30
+_FURTHER_OPEN = """SELECT c.source far, t.id near, {EdgeType.CALLS:d} type, c.line, c.source,
+        0 target,
+        min(t.prefix || t.suffix || (SELECT path FROM files WHERE id = t.id >> {SLOT_BITS}))
+    FROM json_each(?1) j CROSS JOIN nodes t ON t.id = j.value
+    CROSS JOIN open_calls c ON c.name = t.name
+    WHERE NOT EXISTS (SELECT 1 FROM open_calls WHERE name = t.name LIMIT 1 OFFSET {few})
+        AND (c.guess = t.id OR NOT t.flags & {Trait.FILE_LOCAL:d}
+            AND (SELECT language FROM files WHERE id = t.id >> {SLOT_BITS})
+                = (SELECT language FROM files WHERE id = c.source >> {SLOT_BITS}))
+        AND NOT EXISTS (SELECT 1 FROM edges e WHERE
+            (e.source, e.type, e.target, e.line) = (c.source, {EdgeType.CALLS:d}, t.id, c.line))
+    GROUP BY c.source, c.line, c.name"""
 _WHAT_EXISTS = statement(
     """SELECT EXISTS (SELECT 1 FROM edges WHERE source = ?1 AND type = {EdgeType.OVERRIDES:d}),
     EXISTS (SELECT 1 FROM edges WHERE target = ?1 AND type IN ({references})),
@@ -111,6 +126,7 @@ _REFERRERS = _Query.of(statement(_ARRIVING_ONCE, types=_REFERENCES))
 _IMPORTERS = _Query.of(statement(_ARRIVING, types=EdgeType.IMPORTS))
 _BASE_USERS = _Query.of(statement(_ARRIVING_ONCE, types=(EdgeType.USAGE, EdgeType.WRITES)))
 _POSSIBLE_CALLERS = _Query.of(statement(_OPEN))
+_FURTHER_POSSIBLE_CALLERS = _Query.of(statement(_FURTHER_OPEN, few=_FEW_OPEN_CALLS))
 
 
 class CallSite(NamedTuple):
@@ -225,6 +241,11 @@ def possible_callers(
     file = file_of(node) if form.only_in_its_file else 0
     others = form.name, languages, file, json_list(listed)
     return StoredCallSites(graph, _POSSIBLE_CALLERS, node, *others)
+
+
+def further_possible_callers(graph: Graph, nodes: Iterable[int]) -> StoredCallSites:
+    """The open calls that have the name of one of these nodes, where a name has few."""
+    return StoredCallSites(graph, _FURTHER_POSSIBLE_CALLERS, json_list(nodes))
 
 
 def known_sites(graph: Graph, targets: Iterable[int]) -> Iterator[tuple[int, int]]:
