@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from codekeep.link.barrels import Barrels
 from codekeep.link.behaviours import Behaviours
 from codekeep.link.calls import Calls
@@ -75,7 +77,9 @@ class Resolver:
         if type(content) is Candidates:
             content = self.value(content, depth + 1) if depth < _ALIASES else None
         if receiver and has_variables(content):
-            return substitute(content, self.members.type_arguments(variable, receiver))
+            content = substitute(content, self.members.type_arguments(variable, receiver))
+        if receiver and receiver.is_read_only and type(content) is Instance:
+            return replace(content, is_read_only=True)
         return content
 
     def instance(self, named: Value, arguments: tuple[Value, ...], depth: int = 0) -> Value:

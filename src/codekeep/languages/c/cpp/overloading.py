@@ -25,6 +25,8 @@ def best_overloads(
     resolver: Resolver, found: Candidates, functions: list[Entity], arguments: Arguments
 ) -> list[Entity]:
     values = [argument() for argument in arguments]
+    if found.type_arguments:  # `find<char>(text)` means a template
+        functions = [each for each in functions if each.symbol.generics] or functions
     functions = [each for each in functions if _is_viable(resolver, each, values)] or functions
     passed = [partial(_as_passed, resolver, functions, *each) for each in enumerate(values)]
     best = resolver.overloads.fit.best(functions, passed, found.receiver)

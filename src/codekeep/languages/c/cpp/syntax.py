@@ -288,6 +288,8 @@ def _refine(reader: Reader, draft: Draft) -> None:
 def _refine_function(reader: Reader, draft: Draft, name: Node) -> None:
     """What stands around the parameters: `friend`, `const`, `override`, `= 0`."""
     holder = draft.scope.frame.holder
+    if name.type == "template_function" and not draft.generics:
+        draft.generics = [""]  # `template <> int bits<long>()` is called as its template is
     if draft.name == (holder.name if holder else draft.owner_path.rpartition(".")[2]):
         draft.traits |= Trait.CONSTRUCTOR
     body = draft.part("body")
