@@ -191,7 +191,7 @@ def _searcher(words: list[bytes]) -> Callable[[bytes], list[int] | None]:
 def read_marks(reader: Reader, root: Node, matches: Matches) -> list[Mark]:
     """A file's marks. Its resources and nameless handlers are added to the reader's symbols."""
     modules = _finder(reader.spec.name)(reader.path, reader.source)
-    if not modules or reader.path.endswith(".min.js"):
+    if not modules:
         return []
     from codekeep.services.read.flow import follow_values
     from codekeep.services.read.sheet import Sheet
