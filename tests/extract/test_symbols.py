@@ -164,3 +164,10 @@ def test_any_half_typed_file_gives_valid_facts_with_unique_ids(path, data):
 )
 def test_very_deep_syntax_costs_only_itself(path, deep, after):
     assert extract(path, f"{deep}\n{after}\n".encode()).symbols[-1].name == "after"
+
+
+@pytest.mark.parametrize(
+    ("path", "source"), [("package.json", '{\n"name" "a"}'), ("Cargo.toml", "[package]\nname a")]
+)
+def test_a_manifest_that_cannot_be_read_says_where(path, source):
+    assert extract(path, source.encode()).broken_line == 2

@@ -26,14 +26,15 @@ def read_facts(
     """`code` is all of a file, or what was lifted out of one that is in another `language`."""
     reader = Reader(spec, file.prefix + file.name, code)
     reader.symbols.append(file)
-    broken_line, marks = 0, []
+    marks = []
     if spec.syntax.prepare:
         reader.source = spec.syntax.prepare(reader)
     if spec.grammar:
         # A tree is many times the size of its source, so only coordinates outlive this call.
         grammar = matcher(spec.grammar, spec.query)
         root = grammar.parser.parse(reader.source).root_node
-        if broken_line := _first_error(root):
+        reader.broken_line = _first_error(root)
+        if reader.broken_line:
             root = _with_brackets_closed(reader, grammar.parser, root)
         matches = grammar.read(reader.source, root)
         sweep(reader, matches)
@@ -54,7 +55,7 @@ def read_facts(
         spec.name,
         reader.file.frame.space or "",
         reader.is_test,
-        broken_line,
+        reader.broken_line,
         reader.symbols,
         reader.bindings,
         expressions,

@@ -44,6 +44,7 @@ class Reader:
         self.path = path
         self.original = source
         self.source = source  # as parsed: see Syntax.prepare
+        self.broken_line = 0  # of the first syntax error
         self.is_test = spec.language.is_test(path)
         # Of the file, and of every definition in it.
         self.traits = 0 if spec.language.family else Trait.OUTLINE

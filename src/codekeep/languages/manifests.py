@@ -8,16 +8,19 @@ from codekeep.extract.spec import Syntax
 from codekeep.model.facts import Bind, Binding, Op
 
 MAX_DEPTH = 32
+_LINE = re.compile(r"\bline (\d+)")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON can spell one, and no path holds one
 
 
 def manifest(parse: Callable[[str], object], *keys: str) -> Syntax:
-    """Keeps the strings under some top-level keys. A broken manifest has none."""
+    """Keeps the strings under some top-level keys. A broken manifest has none, and says where."""
 
     def finish(reader: Reader) -> None:
         try:
             document = parse(reader.source.decode())
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError) as error:
+            said = _LINE.search(str(error))
+            reader.broken_line = int(said[1]) if said else 1
             return
         if not isinstance(document, dict):
             return
