@@ -5,6 +5,7 @@
 | Check | Finds |
 |---|---|
 | `stale_references.py` | a name that leads to nothing any more |
+| `lost_locals.py` | a use of a local variable whose declaration was renamed |
 | `taken_names.py` | a variable that a pattern took from such a name |
 | `unmet_demands.py`, `lost_members.py` | a call, literal or value that no longer fits |
 | `heirs.py` | a definition that no longer agrees with its base or its prototype |
@@ -21,6 +22,7 @@ from codekeep.extract.checking import Checking
 from codekeep.impact.concerns import Concerns
 from codekeep.impact.faults import Edits, Fault, Fit
 from codekeep.impact.heirs import UNDEFINED, left_behind
+from codekeep.impact.lost_locals import uses_of_renamed_locals
 from codekeep.impact.lost_members import LostMembers
 from codekeep.impact.lost_routes import lost_routes, todays_marks
 from codekeep.impact.made_members import calls_of_unmade, unmade_members
@@ -142,6 +144,7 @@ class _Checks:
         for edit in self._edits.all:
             if edit.kind == "signature":
                 yield from uses_of_lost_parameters(self._sides, edit)
+        yield from uses_of_renamed_locals(lambda: self._sides.new, self._edits)
 
     def _unmade_members(self) -> Iterator[Fault]:
         unmade = [each for change in self._changes for each in unmade_members(change)]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from codekeep.analysis.mentions import Mention, NameInText, Place, Subject, holders_of
 from codekeep.host.deadline import check
-from codekeep.impact.symbol_edits import FileChange, SymbolEdit, Version
+from codekeep.impact.symbol_edits import Definition, FileChange, SymbolEdit, Version
 from codekeep.languages.file_kinds import is_code, source_extension
 from codekeep.model.facts import Symbol
 from codekeep.model.vocabulary import CALLABLE_LABELS, TYPE_LABELS, Trait
@@ -74,7 +74,16 @@ def _lost_symbols(edits: list[SymbolEdit]) -> Iterator[Subject]:
         if edit.kind in ("deleted", "renamed") and edit.old and edit.old.position:
             symbol = edit.old.symbol
             if not symbol.flags & (Trait.UNNAMED | Trait.CONSTRUCTOR):
-                yield Subject.of(symbol)
+                subject = Subject.of(symbol)
+                is_half_done = edit.kind == "renamed" and _has_overloads(edit.old)
+                yield subject._replace(path=edit.old.path) if is_half_done else subject
+
+
+def _has_overloads(function: Definition) -> bool:
+    """They are one name to a reader, so whoever renames one has the others to look at."""
+    own = function.symbol
+    namesakes = (each for each in function.version.symbols if each.name == own.name)
+    return own.label in CALLABLE_LABELS and sum(each.prefix == own.prefix for each in namesakes) > 1
 
 
 class _Line(NamedTuple):
@@ -101,11 +110,11 @@ class _ChangedLines:
                     yield Subject(name, name, path=change.path)
 
     def _lost_from(self, old: Version, new: Version) -> Iterator[bytes]:
-        added = _lines_only_in(new, old)
+        added = _lines_only_in(new.lines, old.lines)
         written = {name for line in added for name in line.names}
         successors = dict(_with_a_gap(added))
         holders = {n: old.symbols[at] for at, own in enumerate(old.own_lines) for n in own}
-        for line in _lines_only_in(old, new):
+        for line in _lines_only_in(old.lines, new.lines):
             holder = holders.get(line.number)
             swaps = [(name, successors.get(key)) for key, name in _with_a_gap([line])]
             if renamed := [name for name, other in swaps if other and self._is_coined(other)]:
@@ -138,11 +147,19 @@ def _is_program(path: str, version: Version) -> bool:
     return is_code(version.facts.language) if version.facts else bool(source_extension(path))
 
 
-def _lines_only_in(version: Version, other: Version) -> list[_Line]:
-    shared = set(map(bytes.strip, other.lines))
+def swapped_names(old: list[bytes], new: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """For each line that differs in one name alone, that name before and after."""
+    successors = dict(_with_a_gap(_lines_only_in(new, old)))
+    for key, name in _with_a_gap(_lines_only_in(old, new)):
+        if key in successors:
+            yield name, successors[key]
+
+
+def _lines_only_in(lines: list[bytes], other: list[bytes]) -> list[_Line]:
+    shared = set(map(bytes.strip, other))
     codes = {
         number: without_strings(line).strip()
-        for number, line in enumerate(version.lines)
+        for number, line in enumerate(lines)
         if len(line) < _LONGEST_LINE and line.strip() not in shared
     }
     return [_Line(at, _NAME.findall(code), _NAME.sub(b"", code)) for at, code in codes.items()]

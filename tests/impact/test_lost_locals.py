@@ -1,0 +1,38 @@
+import pytest
+
+KOTLIN = """class Screen : Activity() {
+  fun show(rows: List<Int>) = rows.map { rowCount ->
+    println(rowCount)
+  }
+}
+"""
+GO = "package a\nfunc F() int {\n\trowCount := 1\n\treturn rowCount\n}\n"
+JAVA = "class A {{\n  {}\n  int f() {{\n    int rowCount = 1;\n    return rowCount;\n  }}\n}}\n"
+PYTHON = "def f(rows):\n    for rowCount in rows:\n        print(rowCount)\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "broken"),
+    [
+        ("a.kt", KOTLIN, ["a.kt:3"]),
+        ("a.go", GO, ["a.go:4"]),
+        ("a.py", PYTHON, ["a.py:3"]),
+        ("A.java", JAVA.format(""), ["A.java:5"]),
+        ("A.java", JAVA.format("int rowCount;"), []),
+    ],
+    ids=["kotlin", "go", "python", "java", "a field takes over"],
+)
+def test_a_local_that_is_renamed_only_where_it_is_declared(repo, path, source, broken):
+    repo.commit({path: source})
+    head, _, tail = source.rpartition("rowCount")
+    declared = head.rpartition("rowCount")
+    assert repo.write({path: f"{declared[0]}size{declared[2]}rowCount{tail}"}).broken() == broken
+    assert repo.write({path: f"{declared[0]}size{declared[2]}size{tail}"}).broken() == []
+
+
+def test_the_other_overloads_of_a_renamed_function_are_mentioned(repo):
+    both = "fun show(size: Int) = 1\nfun show(text: String, bold: Boolean) = 2\n"
+    repo.commit({"a.kt": both, "b.kt": 'val shown = show("a", true)\n'})
+    answer = repo.edit("a.kt", "show(size", "showSize(size").data()
+    assert answer["broken"] == []
+    assert {each["file_path"] for each in answer["mentions"]} == {"a.kt", "b.kt"}
