@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import json
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -17,6 +18,7 @@ from bench.outputs import SQLPARSE
 from bench.processes import codekeep, environment, isolate, measure, scratch
 from bench.symbols import Symbol, pick_symbols
 from codekeep.guard.state import state_path
+from codekeep.tools.core.catalogue import OPEN_SETS, SETS, modules_by_tool
 
 Call = tuple[str, dict[str, Any]]
 RUNS = 5
@@ -27,6 +29,8 @@ def reading_calls(symbol: Symbol, repo: Path) -> dict[str, Call]:
     name, path = symbol.name, symbol.file.relative_to(repo).as_posix()
     id = f"{path}:{name}" if symbol.file.suffix == ".c" else name
     callers = f"MATCH (a)-[:CALLS]->(b {{name: '{name}'}}) RETURN a.name"
+    busiest = "MATCH ()-[:CALLS]->(f) RETURN f.name, count(*) AS n ORDER BY n DESC LIMIT 10"
+    line = symbol.file.read_text(errors="replace").partition(f"{name}(")[0].count("\n") + 1
     return {
         "a name": ("search_graph", {"query": name}),
         "words": ("search_graph", {"query": "parse the header value"}),
@@ -35,11 +39,16 @@ def reading_calls(symbol: Symbol, repo: Path) -> dict[str, Call]:
         "name_pattern": ("search_graph", {"name_pattern": f"^{name[:5]}.*{name[-2:]}$"}),
         "min_degree": ("search_graph", {"min_degree": 100}),
         "both ways": ("trace_call_path", {"function_name": id}),
+        "references": ("find_references", {"symbol": id}),
+        "a line": ("explain_line", {"location": f"{path}:{line}"}),
         "a symbol": ("get_code_snippet", {"qualified_name": id}),
         "a file": ("get_outline", {"path": path}),
         "the root": ("get_outline", {}),
         "text": ("search_code", {"pattern": name}),
         "ignore_case": ("search_code", {"pattern": name, "ignore_case": True}),
+        "a phrase": ("search_code", {"pattern": "is not a valid value"}),
+        "whole graph": ("query_graph", {"query": busiest}),
+        "main modules": ("get_map", {}),
         "callers": ("query_graph", {"query": callers}),
         "schema": ("get_graph_schema", {}),
         "architecture": ("get_architecture", {}),
@@ -64,6 +73,8 @@ def writing_calls(symbol: Symbol) -> dict[str, Call]:
         "forget": ("memory_delete", note),
         "a source file": ("ctx_index", {"path": str(symbol.file)}),
         "a query": ("ctx_search", {"queries": [symbol.name]}),
+        "a script": ("ctx_execute", {"language": "shell", "code": "ls"}),
+        "two commands": ("ctx_batch_execute", {"commands": ["ls", "pwd"]}),
         "delete": ("delete_project", {}),
     }
 
@@ -77,25 +88,52 @@ def commit_and_edit(work: Path, symbol: Symbol) -> None:
     (work / "repo" / _TRACE).write_text(f"main;{symbol.name} 1\n")
 
 
-def time_calls(
-    command: list[str], work: Path, calls: dict[str, Call], runs: int
-) -> list[list[str]]:
-    """For each call, the median over MCP and one run on the command line."""
-    served: dict[str, list[float]] = {name: [] for name in calls}
-    with serving([*command, "serve"], work) as client:
-        client.call("index_repository", {})
-        for name, call in calls.items():
-            for _ in range(1 if "delete" in call[0] else runs):
-                reply = client.call(*call)
-                if reply.is_error:
-                    raise SystemExit(f"{call}: {reply.text}")
-                served[name].append(reply.ms)
-    measure([*command, "index", "."], work)
+def time_served(command: list[str], work: Path, calls: dict[str, Call], runs: int) -> list[str]:
+    """For each call, the median over MCP."""
     cells = []
-    for name, (tool, arguments) in calls.items():
-        usage = measure([*command, "call", tool, json.dumps(arguments)], work)
-        cells.append([f"{statistics.median(served[name]):,.1f}", f"{usage.wall_s * 1000:,.0f}"])
+    options = ["--tools", ",".join(OPEN_SETS)]
+    options += ["--allow-execute"] * any(map(_executes, calls.values()))
+    with serving([*command, "serve", *options], work) as client:
+        client.call("index_repository", {})
+        for call in calls.values():
+            replies = [client.call(*call) for _ in range(1 if "delete" in call[0] else runs)]
+            if failed := [reply.text for reply in replies if reply.is_error]:
+                raise SystemExit(f"{call}: {failed[0]}")
+            cells.append(f"{statistics.median(reply.ms for reply in replies):,.1f}")
     return cells
+
+
+def time_commands(command: list[str], work: Path, calls: dict[str, Call]) -> Iterator[str]:
+    """For each call, one run on the command line, which has no tool that runs code."""
+    for tool, arguments in calls.values():
+        if _executes((tool, arguments)):
+            yield ""
+        else:
+            usage = measure([*command, "call", tool, json.dumps(arguments)], work)
+            yield f"{usage.wall_s * 1000:,.0f}"
+
+
+def _executes(call: Call) -> bool:
+    return call[0] in modules_by_tool(["execute"])
+
+
+def time_both_ways(
+    command: list[str], work: Path, calls: dict[str, Call], runs: int
+) -> tuple[list[str], list[str]]:
+    """Each way ends by deleting the graph, so a copy of the state spares a second cold index."""
+    home, copy = work / "home", work / "home-copy"
+    measure([*command, "index", "."], work)
+    shutil.copytree(home, copy)
+    served = time_served(command, work, calls, runs)
+    shutil.rmtree(home)
+    copy.rename(home)
+    measure([*command, "index", "."], work)
+    return served, list(time_commands(command, work, calls))
+
+
+def require_every_tool(calls: dict[str, Call]) -> None:
+    if missing := modules_by_tool(SETS).keys() - {tool for tool, _ in calls.values()}:
+        raise SystemExit(f"No case times {', '.join(sorted(missing))}. Add one to {__file__}.")
 
 
 @contextlib.contextmanager
@@ -131,11 +169,11 @@ def main() -> None:
             if not options.in_place:
                 commit_and_edit(work, symbol)
                 calls |= writing_calls(symbol)
+                require_every_tool(calls)
             rows = [[tool, name] for name, (tool, _) in calls.items()]
             for program in programs.values():
-                measure([*prefix, program, "index", "."], work)
-                times = time_calls([*prefix, program], work, calls, options.runs)
-                rows = [row + cells for row, cells in zip(rows, times, strict=True)]
+                times = time_both_ways([*prefix, program], work, calls, options.runs)
+                rows = [[*row, *cells] for row, *cells in zip(rows, *times, strict=True)]
         rows.sort(key=lambda row: -float(row[2].replace(",", "")))
         columns = [f"{way}{kind}, ms" for kind in programs for way in ("MCP", "Command")]
         print_table([folder.name, "Case", *columns], rows)
