@@ -68,7 +68,7 @@
 (call !receiver method: (identifier) @_word arguments: (_ (simple_symbol) @statement)
   (#any-of? @_word "private" "protected" "public" "module_function" "private_class_method" "alias_method"
     "register_value_helper" "register_output_helper"))
-(alias alias: (_) @statement)
+(alias alias: [(identifier) (simple_symbol)] @statement)
 
 ; Strings that name classes.
 (call !receiver method: (identifier) @_word arguments: (_ . [(string . (string_content) @statement) (array (string . (string_content) @statement))])
