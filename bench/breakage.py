@@ -272,7 +272,8 @@ def break_functions(suite: Suite, seed: int, count: int) -> Breakage:
         random.Random(seed).shuffle(functions)
         breaks: list[tuple[Function, list[str]]] = []
         with scratch(suite.source) as work:
-            tests = suite.prepare(work)
+            if not (tests := suite.prepare(work)):
+                sys.exit(f"No test of {suite.name} passes, though nothing is broken.")
             while functions and len(breaks) < count:
                 function = functions.pop()
                 if failed := tests - suite.passing(work, function):

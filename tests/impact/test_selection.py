@@ -130,3 +130,46 @@ def test_to_be_listed_as_an_export_is_no_use(repo):
     tests = "import m\ndef test_one(): m.one()\ndef test_two(): m.two()\n"
     repo.commit({"m.py": code, "test_m.py": tests}).edit("m.py", "1", "2")
     assert repo.tests() == ["test_one"]
+
+
+STORES = {
+    "lib/store.rb": """class Store
+  def [](key) = 11
+  alias fetch []
+  def put(key) = known_key?(key)
+  def known_key?(key) = 12
+end
+module Lenient
+  def known_key?(key) = 13
+end
+module Checked
+  def self.included(base) = base.send(:patch, :put, :put_checked)
+  def put_checked(key) = 14
+end
+""",
+    "test/store_test.rb": """class Loose < Store
+  include Lenient
+end
+class Strict
+  include Checked
+end
+class StoreTest < Minitest::Test
+  def test_reads = Store.new.fetch(1)
+  def test_loose = Loose.new.put(1)
+  def test_strict = Strict.new.put(1)
+end
+""",
+}
+
+
+@pytest.mark.parametrize(("body", "test"), [("13", "test_loose"), ("14", "test_strict")])
+def test_a_mixins_method_that_no_call_names_selects_its_hosts_tests(repo, body, test):
+    repo.commit(STORES).edit("lib/store.rb", body, "0")
+    assert repo.tests() == [f"StoreTest.{test}"]
+
+
+def test_a_class_that_no_code_makes_is_followed_wherever_it_is_named(repo):
+    wrapper = "<?php class Wrapper {\n static function open() {}\n function stream_eof() { 1; }\n}"
+    test = "<?php class WrapperTest extends TestCase {\n function testOpens() { Wrapper::open(); }}"
+    repo.commit({"Wrapper.php": wrapper, "tests/WrapperTest.php": test})
+    assert repo.edit("Wrapper.php", "1;", "2;").tests() == ["WrapperTest.testOpens"]

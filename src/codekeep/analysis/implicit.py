@@ -82,6 +82,16 @@ class Implicit:
         is_hook = re.match(registry.conventions(method.language).record_hooks, method.name)
         return not is_used and bool(is_hook or self._is_named_without_a_call(method))
 
+    def mixed_into(self, method: Node, mixin: Node) -> Iterator[Node]:
+        """The heirs in which an unused method may stand for that of another of their bases."""
+        if method.label == Label.Method and not registry.conventions(method.language).checks_types:
+            for heir in (site.node for site in self._graph.callers(mixin.id, INHERITANCE)):
+                others = {node.id for node, _ in self._lineage(heir)} - {mixin.id, heir.id}
+                namesakes = self._graph.named(method.name) if others else []
+                overrides = any(each.parent in others for each in namesakes)
+                if overrides or self.may_be_called_by_base(method, heir, is_used=False):
+                    yield heir
+
     def _is_named_without_a_call(self, method: Node) -> bool:
         """A file that may call it is followed by that call, unless it is a template."""
         calls = open_calls_named(self._graph, [method.name])

@@ -17,6 +17,7 @@ from codekeep.impact.broken import Changed, Use, stale_uses
 from codekeep.impact.faults import Edits
 from codekeep.impact.leads import Leads
 from codekeep.impact.lent_tests import LentTests
+from codekeep.impact.mention_leads import MentionLeads
 from codekeep.impact.reach import (
     BELONGS,
     BROKEN,
@@ -63,7 +64,7 @@ class Impact:
         self.uses: list[Use] = stale_uses(
             self._changed, sources, project.recent_parses(), Edits(changes, self.edits)
         )
-        self._leads = Leads(graph, self._implicit)
+        self._leads = Leads(graph, self._implicit, MentionLeads(graph, sources))
         self.reach = Reach(graph, self._leads.from_arrivals, depth, limit)
 
     def follow(self) -> None:

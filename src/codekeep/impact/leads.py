@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codekeep.analysis.implicit import Implicit, is_case, is_protocol
 from codekeep.host.deadline import check
+from codekeep.impact.mention_leads import MentionLeads
 from codekeep.impact.reach import (
     BELONGS,
     BROKEN,
@@ -22,6 +23,7 @@ from codekeep.impact.reach import (
     IMPORTS,
     LOADS,
     MAY_CALL,
+    NAMES,
     SETS_UP,
     USES,
     Arrival,
@@ -68,6 +70,7 @@ _USES_TYPE, _IMPORTS = EdgeType.USES_TYPE.value, EdgeType.IMPORTS.value
 _CONFIGURES = EdgeType.CONFIGURES.value
 _USAGE, _INHERITS = EdgeType.USAGE.value, EdgeType.INHERITS.value
 _OVERRIDES = EdgeType.OVERRIDES.value
+_ONLY_NAMING = (_USES_TYPE, _IMPORTS)
 _NEVER_BY_NAME = Trait.TEST | Trait.FIXTURE | Trait.CONSTRUCTOR
 
 
@@ -80,10 +83,11 @@ class _Standing(NamedTuple):
 
 
 class Leads:
-    def __init__(self, graph: Graph, implicit: Implicit) -> None:
+    def __init__(self, graph: Graph, implicit: Implicit, mentions: MentionLeads) -> None:
         self.uncalled: set[int] = set()  # by anything but tests
         self._graph = graph
         self._implicit = implicit
+        self._mentions = mentions
         self._symbols_in = cache(graph.symbols_in)
         self._decorated = cache(partial(decorated_spans, graph))
         self._test_files = ids_of_test_files(graph)
@@ -139,6 +143,8 @@ class Leads:
             has_base=any(kind == _OVERRIDES for _, kind, _ in leaving),
         )
         yield from self._unwritten(here, standing)
+        if _may_be_named_without_an_edge(here, standing):
+            yield from ((id, NAMES, line) for id, line in self._mentions.naming(node))
         if _is_computed_on_load(here):
             yield file_node(node.file), LOADS, node.start_line
 
@@ -148,6 +154,7 @@ class Leads:
         siblings = overrides_of(self._graph, node.id) if here.step is DISPATCHES else ()
         # A type that is only reached is itself as it was, so to name it is not enough.
         needs_instance = node.label in TYPE_LABELS and here.before and here.step is not BROKEN
+        needs_instance = needs_instance and not self._is_made_by_name(here, arriving)
         ignored = (_IMPORTS,) if node.label == Label.Resource else (_IMPORTS, _CONFIGURES)
         for use in arriving:
             far, kind, line = use
@@ -157,6 +164,12 @@ class Leads:
                 continue
             if not needs_instance or self._may_make(node, use):
                 yield use
+
+    def _is_made_by_name(self, here: Arrival, arriving: list[FarEnd]) -> bool:
+        """No code makes one, so the runtime does: `stream_wrapper_register("app", __CLASS__)`."""
+        if here.step is not IMPLICIT or any(use.type not in _ONLY_NAMING for use in arriving):
+            return False
+        return not any(each.flags & Trait.CONSTRUCTOR for each in self._inside(here.node))
 
     def _may_make(self, type_: Node, use: FarEnd) -> bool:
         """`pool: Pool = load()` may make a `Pool`, and `isinstance(x, Pool)` does not."""
@@ -215,6 +228,8 @@ class Leads:
             yield owner.id, LOADS, node.start_line
         elif not standing.has_base and self._is_called_from_outside(node, owner, standing):
             yield owner.id, IMPLICIT, 0
+        elif not (standing.has_base or standing.is_used):
+            yield from ((each.id, IMPLICIT, 0) for each in self._implicit.mixed_into(node, owner))
 
     def _is_called_from_outside(self, member: Node, owner: Node, standing: _Standing) -> bool:
         """As `__len__` is by the runtime, and `save` by the framework that its base is from."""
@@ -289,11 +304,16 @@ class Leads:
                 yield (call.source, MAY_CALL, call.line), meant
 
     def _by_telling_name(self, arrivals: list[Arrival]) -> dict[str, list[Arrival]]:
-        """A common name, such as `get`, is followed only from the change itself."""
+        """A common name, such as `get`, is followed only from the change itself.
+
+        So is a special method, since the code that makes an instance is followed anyway.
+        """
         by_name = defaultdict(list)
         for each in arrivals:
             if each.node.label in CALLABLE_LABELS and not each.node.flags & _NEVER_BY_NAME:
-                by_name[each.node.name].append(each)
+                is_special = each.node.label == Label.Method and is_protocol(each.node, False)
+                if not (is_special and each.before):
+                    by_name[each.node.name].append(each)
         for name in common_names(self._graph, by_name, MAX_NAMESAKES):
             by_name[name] = [each for each in by_name[name] if not each.before]
         return {name: found for name, found in by_name.items() if found}
@@ -307,6 +327,15 @@ def _may_mean(call: OpenCall, node: Node) -> bool:
         and (file_of(call.source) == node.file or not node.in_test_file)
         and registry.language(call.language).family == registry.language(node.language).family
     )
+
+
+def _may_be_named_without_an_edge(here: Arrival, standing: _Standing) -> bool:
+    """A method near the change, or at which the search would end, where names are looked up."""
+    node = here.node
+    is_dead_end = not (standing.is_used or standing.has_base)
+    is_wanted = node.label == Label.Method and not node.in_test_file
+    is_dynamic = registry.conventions(node.language).loads_by_name
+    return is_wanted and is_dynamic and (here.hops <= 1 or is_dead_end)
 
 
 def _runs_with_parent(node: Node, parent: int, standing: _Standing) -> bool:

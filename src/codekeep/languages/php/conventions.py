@@ -51,7 +51,8 @@ CONVENTIONS = {
         runs_test_files=True,
         protocols=words(
             """__get __set __isset __unset __call __callStatic __toString __invoke __destruct
-            __clone __serialize __unserialize __sleep __wakeup"""
+            __clone __serialize __unserialize __sleep __wakeup stream_open stream_close stream_read
+            stream_write stream_seek stream_tell stream_eof stream_flush stream_stat url_stat"""
         ),
         record_bases=words("Model Authenticatable Pivot"),
         record_hooks=r"boot|casts$|prun|(?:get|set|to|new|resolve|route|broadcast|should|search|unique"
