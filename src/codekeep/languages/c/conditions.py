@@ -23,23 +23,23 @@ class Grounds(IntEnum):
     PLATFORM = 3  # it is otherwise only on another system or processor
 
 
-class Operand(NamedTuple):
+class ConditionValue(NamedTuple):
     is_true: bool
     grounds: Grounds
     number: int | None = None
 
 
-class Setting(NamedTuple):
+class MacroSetting(NamedTuple):
     """A macro, as `#ifdef` and `#if` see it."""
 
     is_defined: bool
-    value: Operand
+    value: ConditionValue
 
 
 # Of a macro's name, and of its arguments if it is called.
-SettingOf = Callable[[str, str | None], Setting]
+SettingOf = Callable[[str, str | None], MacroSetting]
 
-_UNKNOWN = Operand(True, Grounds.GUESS)
+_UNKNOWN = ConditionValue(True, Grounds.GUESS)
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS, 1) for sign in signs.split()}
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
@@ -62,16 +62,16 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 }
 
 
-def exactly(number: int, grounds: Grounds = Grounds.DEFINITION) -> Operand:
-    return Operand(bool(number), grounds, int(number))
+def exactly(number: int, grounds: Grounds = Grounds.DEFINITION) -> ConditionValue:
+    return ConditionValue(bool(number), grounds, int(number))
 
 
-def evaluate(condition: str, setting_of: SettingOf) -> Operand:
+def evaluate(condition: str, setting_of: SettingOf) -> ConditionValue:
     """Whatever the text is, this gives a value."""
     return _Parser(condition, setting_of).choice()
 
 
-def traits_under(conditions: list[Operand]) -> int:
+def traits_under(conditions: list[ConditionValue]) -> int:
     """Of code that is built only if all of these hold."""
     unmet = [condition.grounds for condition in conditions if not condition.is_true]
     doubts = sum(grounds for grounds in unmet if grounds != Grounds.PLATFORM)
@@ -90,7 +90,7 @@ class _Parser:
     def _takes(self, token: str) -> bool:
         return self._rest[-1] == token and bool(self._take())
 
-    def choice(self) -> Operand:
+    def choice(self) -> ConditionValue:
         value = self._binary(1)
         if not self._takes("?"):
             return value
@@ -99,7 +99,7 @@ class _Parser:
         if_false = self.choice()
         return if_true if value.is_true else if_false
 
-    def _binary(self, lowest: int) -> Operand:
+    def _binary(self, lowest: int) -> ConditionValue:
         value = self._unary()
         while (level := _PRECEDENCE.get(self._rest[-1], 0)) >= lowest:
             sign = self._take()
@@ -107,7 +107,7 @@ class _Parser:
             value = combine(sign, value, self._binary(level + 1))
         return value
 
-    def _unary(self) -> Operand:
+    def _unary(self) -> ConditionValue:
         token = self._take()
         if token == "(":
             value = self.choice()
@@ -137,13 +137,13 @@ class _Parser:
         return " ".join(inside)
 
 
-def _literal(token: str) -> Operand:
+def _literal(token: str) -> ConditionValue:
     if number := _NUMBER.fullmatch(token):
         return exactly(int(number[1], 16 if "x" in token.lower() else 10))
     return exactly(ord(token[1])) if len(token) == 3 and token[0] == "'" else _UNKNOWN
 
 
-def _logical(sign: str, left: Operand, right: Operand) -> Operand:
+def _logical(sign: str, left: ConditionValue, right: ConditionValue) -> ConditionValue:
     """One false operand settles `a && b`, but it is true only as surely as both are."""
     settles = sign == "||"
     if settling := [each.grounds for each in (left, right) if each.is_true == settles]:
@@ -151,11 +151,11 @@ def _logical(sign: str, left: Operand, right: Operand) -> Operand:
     return exactly(not settles, min(left.grounds, right.grounds))
 
 
-def _arithmetic(sign: str, left: Operand, right: Operand) -> Operand:
+def _arithmetic(sign: str, left: ConditionValue, right: ConditionValue) -> ConditionValue:
     if left.number is None or right.number is None:
         # In `#if LIBFOO_VERSION < 3`, the number that nothing here gives is taken to be recent.
         only_if_old = ("<", "<=") if left.number is None else (">", ">=")
-        return Operand(sign not in only_if_old, Grounds.GUESS)
+        return ConditionValue(sign not in only_if_old, Grounds.GUESS)
     number = _ARITHMETIC[sign](left.number, right.number)
     if number.bit_length() > _WIDTH:
         return _UNKNOWN

@@ -3,9 +3,9 @@
 from functools import partial
 
 from codekeep.languages.c.conditions import (
+    ConditionValue,
     Grounds,
-    Operand,
-    Setting,
+    MacroSetting,
     evaluate,
     exactly,
     traits_under,
@@ -38,16 +38,16 @@ def traits_in_project(resolver: Resolver, asker: Rules, definition: Entity) -> i
 
 def _setting(
     resolver: Resolver, asker: Rules, unit: Unit, written: str, arguments: str | None
-) -> Setting:
+) -> MacroSetting:
     """With `#if __x86_64__ / #define WIDE 1` in an included header, `#if WIDE` is true."""
     name = written.lstrip(OWN)
     if name == "__cplusplus" and asker.language.overloads:
-        return Setting(True, exactly(CPP_STANDARD))
+        return MacroSetting(True, exactly(CPP_STANDARD))
     # A project defines `__has_feature` only for compilers that do not.
     macros = [] if name.startswith("__") else _included_macros(resolver, unit, name)
     traits = {macro: resolver.variants.build_traits(asker, macro) for macro in macros}
     if built := [macro for macro in macros if not traits[macro] & UNBUILT]:
-        return Setting(True, _value(min(built, key=traits.__getitem__)))
+        return MacroSetting(True, _value(min(built, key=traits.__getitem__)))
     if any(not each & Trait.ALTERNATIVE for each in traits.values()):
         written = OWN + name
     return guessed_setting(written, arguments)
@@ -61,7 +61,7 @@ def _included_macros(resolver: Resolver, unit: Unit, name: str) -> list[Entity]:
     return [table.entity(row) for row in included[:CANDIDATES]]
 
 
-def _value(macro: Entity) -> Operand:
+def _value(macro: Entity) -> ConditionValue:
     """Its own file's macros are expanded in its body, and any others are guessed."""
     text = macro.unit.expressions[macro.symbol.type][1]
-    return guessed_value(text) if text else Operand(True, Grounds.GUESS)
+    return guessed_value(text) if text else ConditionValue(True, Grounds.GUESS)

@@ -7,7 +7,7 @@ orders the variants of one name: every variant is indexed, and keeps its possibl
 import re
 from functools import lru_cache
 
-from codekeep.languages.c.conditions import Grounds, Operand, Setting, evaluate, exactly
+from codekeep.languages.c.conditions import ConditionValue, Grounds, MacroSetting, evaluate, exactly
 from codekeep.model.vocabulary import Trait
 
 # Before a name that its file defines too, so that no build system is expected to.
@@ -55,8 +55,8 @@ _STAND_IN_PATH = re.compile(
 )
 _SHARED_NAME = re.compile(r"(?:^|[/_-])(?:common|core|generic|linux|unix)(?![a-z])[^/]*$")
 
-_ON, _OFF = Operand(True, Grounds.GUESS), Operand(False, Grounds.GUESS)
-UNDEFINED = Setting(False, exactly(0, Grounds.GUESS))
+_ON, _OFF = ConditionValue(True, Grounds.GUESS), ConditionValue(False, Grounds.GUESS)
+UNDEFINED = MacroSetting(False, exactly(0, Grounds.GUESS))
 
 
 def path_traits(path: str) -> int:
@@ -68,20 +68,20 @@ def path_traits(path: str) -> int:
 
 
 @lru_cache(1 << 12)
-def guessed_value(condition: str) -> Operand:
+def guessed_value(condition: str) -> ConditionValue:
     return evaluate(condition, guessed_setting)
 
 
-def guessed_setting(written: str, arguments: str | None) -> Setting:
+def guessed_setting(written: str, arguments: str | None) -> MacroSetting:
     name = written.lstrip(OWN)
     if name in _NUMBERS:
-        return Setting(True, exactly(_NUMBERS[name]))
+        return MacroSetting(True, exactly(_NUMBERS[name]))
     if _OTHER_PLATFORM.fullmatch(name):
-        return Setting(False, exactly(0, Grounds.PLATFORM))
+        return MacroSetting(False, exactly(0, Grounds.PLATFORM))
     if _DIAGNOSTIC.search(f"{name} {arguments}") or _INCLUDE_GUARD.match(name):
         return UNDEFINED
     if name != written and not name.startswith("__"):
         return UNDEFINED
     if arguments is not None or _USUALLY_DEFINED.search(name):
-        return Setting(True, _ON)
-    return Setting(False, _ON if _SWITCH.search(name) else _OFF)
+        return MacroSetting(True, _ON)
+    return MacroSetting(False, _ON if _SWITCH.search(name) else _OFF)

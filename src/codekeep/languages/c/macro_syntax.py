@@ -5,21 +5,13 @@ Every line stays where it is. A macro with arguments that is taken out is noted 
 
 import re
 from collections.abc import Callable
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
+from codekeep.languages.c.function_heads import HEADS, plain_head
+from codekeep.languages.c.library import KEYWORDS
 from codekeep.model.language import words
 
-KEYWORDS = words(
-    """if else for while do switch case return sizeof typeof __typeof__ __typeof defined asm __asm__
-    volatile __volatile__ __attribute__ alignof _Alignof __alignof__ decltype static extern inline
-    const struct union enum class void char short int long float double signed unsigned bool typedef
-    goto break continue register constexpr virtual explicit friend template typename new delete
-    throw operator namespace using public private protected noexcept override final mutable auto
-    co_return co_await co_yield __VA_ARGS__ __inline__ __inline thread_local _Noreturn consteval
-    constinit catch alignas _Alignas static_assert _Static_assert _Generic"""
-)
 _STATEMENTS = words("if else for while switch return case")
-_BASIC_TYPES = words("void char short int long float double signed unsigned bool auto")
 
 _STRING = rb'"(?:[^"\\\n]|\\.)*+"'
 _BRACKETED = rb'\((?:[^()"]++|%s|"|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)' % _STRING
@@ -32,6 +24,15 @@ _KNOWN_ATTRIBUTES = re.compile(
     rb"|(?:__)?cacheline_aligned\w*|randomize_layout|restrict_*|cdecl|stdcall|extension__)"
     rb"\b(?!\())[ ]?"
 )
+_CONVENTION = re.compile(rb"(?<=\()[A-Z_]++ (?=\*\w++\)\s*+\()")
+# Qualifiers among a declarator's parts, which would be taken for its name. Each has a sign that is
+# quick to search for: `char *LIB_RESTRICT text`, `int flags UNUSED`, `char FAR *`, `(WINAPI *run)`.
+_QUALIFIERS = {
+    b"RESTRICT": re.compile(rb"(?<=\*) ?\w*RESTRICT_*+(?= \w)"),
+    b"UNUSED": re.compile(rb" (?<=[a-z\d\]] )(?<!return )[A-Z_]*UNUSED(?=[,)])"),
+    b"FAR ": re.compile(rb" FAR(?= \*)"),
+    **dict.fromkeys((b"API *", b"CALL *", b"CALLBACK *"), _CONVENTION),
+}
 _UPPER = rb"(?:[A-Z][A-Z\d]*_[A-Z\d_]+|__[A-Za-z_]+)"
 _CLASS_ATTRIBUTE = re.compile(
     rb"(\n[ \t]*+(?:class|struct) )((?:[A-Z_][A-Z\d_]++(?:" + _BRACKETED + rb")?\s++)+)"
@@ -101,9 +102,6 @@ _BRACKETED_NAME = re.compile(rb"(\n[A-Za-z][\w \t*]*+)(?<=[ *])\((\w++)\)(?= ?\(
 _STRUCT_ARGUMENT = re.compile(rb",(\s*+)(?:struct|union|enum) (?=\w++,)")
 _PROTOTYPE_MACRO = re.compile(rb" (OF|PARAMS|__P|ARGS|Z_ARG) ?\((" + _BRACKETED + rb")\)")
 _PROTOTYPE_SIGN = re.compile(rb"\(\((?:(?<=[FSPG]\(\()|(?<=[FSPG] \(\())")
-_HEAD = rb"((?:(?:\w++::)*+\w++(?:[ \t*&]++\n?|\n)){2,8}?)(?=(?:\w++::)*+\w++ ?\()"
-_HEADS = {False: re.compile(rb"\n()" + _HEAD), True: re.compile(rb"\n([ \t]*+)" + _HEAD)}
-_HEAD_WORD = re.compile(rb"(?:(?:struct|union|enum)\s+)?[\w:]+")
 # A search skips quickly only to a literal start, so there is a pattern for each case.
 _LOOPS = [
     re.compile(start + rb"\w*+ ?" + _BRACKETED + rb"(?=\s*+[{\w(*])")
@@ -128,6 +126,9 @@ class Rewriter:
 
     def rewrite(self) -> bytes:
         self._apply(_KNOWN_ATTRIBUTES, _blank)
+        for sign, qualifier in _QUALIFIERS.items():
+            if sign in self.source:
+                self._apply(qualifier, _blank)
         self._unwrap_made_names()
         if self._is_cpp:
             self._apply(_CLASS_ATTRIBUTE, lambda match: match[1] + self._without(match, 2))
@@ -157,7 +158,7 @@ class Rewriter:
         self._apply(_LOWER_CASE_CALL, self._statement)
         self._apply(_TRAILING_ATTRIBUTE, self._trailer)
         self._apply(_LONE_MACRO, self._lone_macro)
-        self._apply(_HEADS[self._is_cpp], lambda match: b"\n" + match[1] + _plain_head(match[2]))
+        self._apply(HEADS[self._is_cpp], plain_head)
         for loop in _LOOPS:
             self._apply(loop, self._loop)
         return self.source
@@ -277,23 +278,3 @@ def _blank(match: re.Match[bytes]) -> bytes:
 
 def _named_test(match: re.Match[bytes]) -> bytes:
     return b"\n%s(%s)" % (match[1], re.sub(rb"\W+|^(?=\d)", b"_", match[2]))
-
-
-@lru_cache(1 << 12)
-def _plain_head(head: bytes) -> bytes:
-    """Of the words before a function's name, keep the keywords and one type."""
-    named = [word for word in _HEAD_WORD.findall(head) if word.decode() not in KEYWORDS]
-    if not named or head.startswith((b"return", b"else", b"case", b"new ", b"throw", b"typedef")):
-        return head
-    if _BASIC_TYPES.isdisjoint(head.replace(b"*", b" ").decode().split()):
-        if len(named) == 1:
-            return head
-        named.remove(max(reversed(named), key=_type_likeness))
-    for word in named:
-        if b" " not in word:
-            head = re.sub(rb"(?<![\w:])%s\b[ \t]*" % re.escape(word), b"", head, count=1)
-    return head
-
-
-def _type_likeness(word: bytes) -> tuple[bool, bool, bool, bool]:
-    return b" " in word, word.endswith(b"_t"), not word.isupper(), not word.startswith(b"__")

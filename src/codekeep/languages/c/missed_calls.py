@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from codekeep.extract.reader import Reader
-from codekeep.languages.c.macro_syntax import KEYWORDS
+from codekeep.languages.c.library import KEYWORDS
 from codekeep.model.facts import Op, last_name
 from codekeep.model.vocabulary import EdgeType
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from codekeep.extract.reader import Reader
-from codekeep.languages.c.branches import NOISE, Branches
+from codekeep.languages.c.conditional_code import NOISE, Branches
 from codekeep.languages.c.default_build import CPP_STANDARD, path_traits
+from codekeep.languages.c.defines import Define, add_macros, follow_redefinitions
 from codekeep.languages.c.library import BUILTINS
 from codekeep.languages.c.macro_syntax import Rewriter
-from codekeep.languages.c.macros import Definition, add_macros, follow_redefinitions
 from codekeep.languages.c.missed_calls import Unparsed, add_missed_calls
 from codekeep.model.facts import Op
 from codekeep.model.language import words
@@ -43,7 +43,7 @@ class _Directives:
     """What the directives of a file say."""
 
     branches: Branches = field(default_factory=lambda: Branches(set))
-    definitions: list[Definition] = field(default_factory=list)
+    definitions: list[Define] = field(default_factory=list)
     includes: list[tuple[str, int]] = field(default_factory=list)  # with their lines
     undefined: set[str] = field(default_factory=set)
 
@@ -140,7 +140,7 @@ class _Pass:
         value = number[1] if number else "" if parameters else self._computed_value(body)
         self.branches.define(name, value if parameters else body)
         comment = before[-400:] if before.endswith(b"*/") else b""
-        definition = Definition(name, parameters, body, value, first, last, comment)
+        definition = Define(name, parameters, body, value, first, last, comment)
         self.found.definitions.append(definition)
 
     def _computed_value(self, body: str) -> str:

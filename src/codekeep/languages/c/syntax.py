@@ -9,7 +9,7 @@ from codekeep.extract.reader import Reader, children
 from codekeep.extract.scopes import Declare, Draft, Lazy
 from codekeep.extract.spec import Syntax
 from codekeep.languages.c import missed_calls, preprocessor, structs
-from codekeep.languages.c.macro_syntax import KEYWORDS
+from codekeep.languages.c.library import KEYWORDS
 from codekeep.model.facts import Op
 from codekeep.model.language import words
 from codekeep.model.vocabulary import Label, Trait

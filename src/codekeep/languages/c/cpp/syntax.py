@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
 from codekeep.extract.forms import child_of_type, each
 from codekeep.extract.reader import Reader, children
-from codekeep.extract.scopes import Declare, Draft, Lazy, Local
 from codekeep.extract.spec import Syntax
 from codekeep.languages.c import missed_calls, preprocessor, structs
 from codekeep.languages.c import syntax as c
+from codekeep.languages.c.cpp.declarators import (
+    add_template,
+    as_qualified,
+    binds_declarator,
+    pointer_to,
+    refine,
+)
 from codekeep.model.facts import Op
 from codekeep.model.language import words
-from codekeep.model.vocabulary import TYPE_LABELS, EdgeType, Label, Trait
+from codekeep.model.vocabulary import EdgeType
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,19 +37,6 @@ _SAME_AS = {
     "int8_t": "signedchar",
     "uint8_t": "unsignedchar",
 }
-_TEMPLATE_ARGUMENTS = re.compile(r"<(?:[^<>]|<[^<>]*>)*>")
-
-
-def _pointer(reader: Reader, pointee: int) -> int:
-    return reader.emit(Op.BUILTIN, "*", pointee)
-
-
-def _as_qualified(reader: Reader, value: int, declaration: Node | None) -> int:
-    """`const Cart &cart` and `Cart const *cart` reach only the `const` overloads of a method."""
-    for part in declaration.children if declaration else ():
-        if part.type == "type_qualifier" and reader.text(part) == "const":
-            return reader.wrap(Op.READ_ONLY, value)
-    return value
 
 
 def _qualified(reader: Reader, node: Node, first: int = Op.NAME) -> int:
@@ -89,7 +79,7 @@ def _primitive(reader: Reader, node: Node) -> int:
 
 
 def _string(reader: Reader, node: Node) -> int:
-    return _pointer(reader, reader.wrap(Op.READ_ONLY, reader.emit(Op.BUILTIN, "char")))
+    return pointer_to(reader, reader.wrap(Op.READ_ONLY, reader.emit(Op.BUILTIN, "char")))
 
 
 def _number(reader: Reader, node: Node) -> int:
@@ -102,14 +92,14 @@ def _number(reader: Reader, node: Node) -> int:
 def _descriptor(reader: Reader, node: Node) -> int:
     held = reader.type(node.child_by_field_name("type"))
     declarator = node.child_by_field_name("declarator")
-    held = _as_qualified(reader, held, node) if declarator else held
+    held = as_qualified(reader, held, node) if declarator else held
     if declarator is not None and declarator.type == "abstract_function_declarator":
         taken = children(declarator.child_by_field_name("parameters"))
         return reader.emit(
             Op.BUILTIN, forms.FUNCTION, held, *[_descriptor(reader, p) for p in taken]
         )
     for _ in range(reader.text(declarator).count("*") if declarator else 0):
-        held = _pointer(reader, held)
+        held = pointer_to(reader, held)
     return held
 
 
@@ -180,7 +170,7 @@ def _made_shared(reader: Reader, node: Node) -> int:
 def _pointer_operation(reader: Reader, node: Node) -> int:
     operand = reader.value(node.child_by_field_name("argument"))
     if reader.source.startswith(b"&", node.start_byte):
-        return _pointer(reader, operand)
+        return pointer_to(reader, operand)
     return reader.wrap(Op.UNWRAP, operand)
 
 
@@ -189,36 +179,6 @@ def _binary(reader: Reader, node: Node) -> int:
     if operator and operator.type in ("==", "!=", "<", ">", "<=", ">=", "&&", "||"):
         return reader.emit(Op.BUILTIN, "bool")
     return reader.value(node.child(0))
-
-
-def _declared(reader: Reader, value: Lazy, around: list[Node]) -> Lazy:
-    def held() -> int:
-        result = value()
-        declaration = around[0].parent if around else None
-        if not result and around and around[0].type == "init_declarator":
-            given = reader.value(around[0].child_by_field_name("value"))
-            return _as_qualified(reader, given, declaration)
-        result = _as_qualified(reader, result, declaration)
-        for declarator in around:
-            if declarator.type in ("pointer_declarator", "array_declarator"):
-                result = _pointer(reader, result)
-            elif declarator.type == "function_declarator":
-                if trailing := child_of_type(declarator, "trailing_return_type"):
-                    result = sum(reader.types(trailing)[:1])
-                if declarator is not around[-1]:
-                    return reader.emit(Op.BUILTIN, forms.FUNCTION, result)
-        return result
-
-    return held
-
-
-def _binds(reader: Reader, node: Node, value: Lazy, declare: Declare) -> None:
-    name, around = c.declared_name(node)
-    held = _declared(reader, value, around)
-    if name.type == "structured_binding_declarator":
-        forms.binds_items(reader, name, held, declare)
-    elif not name.is_missing:
-        declare(name, held)
 
 
 def _using(reader: Reader, node: Node) -> None:
@@ -237,96 +197,12 @@ def _using(reader: Reader, node: Node) -> None:
         reader.add_import(path[-1], _qualified(reader, target), node)
 
 
-@dataclass
-class _Template:
-    """The last `template <typename T>` that was met."""
-
-    end: int = 0  # of the declaration that it stands before
-    names: list[str] = field(default_factory=list)
-
-
-def _template(reader: Reader, node: Node) -> None:
-    """Type parameters stand before what they belong to, so they go in the scope around it."""
-    names = []
-    for parameter in children(node.child_by_field_name("parameters")):
-        name = child_of_type(parameter, "type_identifier") if "type_" in parameter.type else None
-        names.append(text := reader.text(name) if name else "")
-        if text:
-            variable = reader.class_of(reader.emit(Op.GENERIC, text))
-            reader.add_local(text, Local(node.start_byte, node.end_byte, variable, is_type=True))
-    template = reader.notes(_Template)
-    template.end, template.names = node.end_byte, names
-
-
-def _refine(reader: Reader, draft: Draft) -> None:
-    declarator = draft.name_node
-    c.refine(reader, draft)
-    name = draft.name_node
-    if name is None or declarator is None or not draft.name:
-        return
-    template = reader.notes(_Template)
-    if template.end and template.end <= draft.node.end_byte + 1:
-        draft.generics = template.names if template.end >= draft.node.end_byte else []
-    if draft.label == Label.Module:
-        # What is in `inline namespace v2` is named without it.
-        is_inline = reader.source.startswith(b"inline", draft.node.start_byte)
-        draft.name = "" if is_inline else draft.name.replace("::", ".")
-        return
-    if draft.node.type == "enumerator" and (enum := draft.scope.frame.holder):
-        draft.type = partial(reader.self_of, enum)
-    if name.type in ("qualified_identifier", "template_type", "template_function"):
-        _split_qualifier(reader, draft, name)
-    if draft.label in TYPE_LABELS:
-        bases = children(child_of_type(draft.node, "base_class_clause"))
-        draft.bases = [reader.lazy_type(base) for base in bases if base.type != "access_specifier"]
-    if draft.label in (Label.Function, Label.Type) and draft.type:
-        draft.type = _declared(reader, draft.type, c.declared_name(declarator)[1])
-    if draft.label == Label.Function:
-        _refine_function(reader, draft, name)
-
-
-def _refine_function(reader: Reader, draft: Draft, name: Node) -> None:
-    """What stands around the parameters: `friend`, `const`, `override`, `= 0`."""
-    holder = draft.scope.frame.holder
-    if name.type == "template_function" and not draft.generics:
-        draft.generics = [""]  # `template <> int bits<long>()` is called as its template is
-    if draft.name == (holder.name if holder else draft.owner_path.rpartition(".")[2]):
-        draft.traits |= Trait.CONSTRUCTOR
-    body = draft.part("body")
-    tail = reader.source[name.end_byte : body.start_byte if body else draft.node.end_byte]
-    if re.search(rb"\)\s*const\b", tail):
-        draft.traits |= Trait.CONSTANT
-    if re.search(rb"\b(?:override|final)\b", tail):
-        draft.traits |= Trait.OVERRIDE
-    if body is None and b"default" not in tail.rpartition(b")")[2]:
-        draft.traits |= Trait.DECLARATION
-    if tail.replace(b" ", b"").endswith(b"=0;"):
-        draft.traits |= Trait.ABSTRACT
-    if reader.source.startswith(b"friend", max(0, draft.node.start_byte - 7)):
-        draft.name = draft.name if body else ""
-        draft.traits |= Trait.STATIC
-
-
-def _split_qualifier(reader: Reader, draft: Draft, name: Node) -> None:
-    text = "".join(reader.text(name).split())
-    path, operator, symbol = text.partition("operator")
-    *owner, last = _TEMPLATE_ARGUMENTS.sub("", path).lstrip(":").split("::")
-    draft.name = last + operator + symbol
-    if owner:
-        draft.owner_path = ".".join(owner)
-        scope = draft.scope.frame.lookup
-        first = reader.emit(Op.TYPE_NAME, owner[0], scope)
-        written = re.search(r"<([\w,]+)>::[^:]+$", path)
-        variables = [reader.emit(Op.GENERIC, v) for v in written[1].split(",")] if written else []
-        draft.owner = lambda: reader.instance(reader.members(first, owner[1:]), *variables)
-
-
 QUERIES = {"cpp": ("../c_family.scm", "cpp.scm")}
 
 SYNTAX = Syntax(
     values={
         "identifier": forms.name,
-        "this": lambda reader, node: _pointer(reader, reader.this(node.start_byte)),
+        "this": lambda reader, node: pointer_to(reader, reader.this(node.start_byte)),
         **each("qualified_identifier template_function", _qualified),
         "field_expression": _field,
         "call_expression": _call,
@@ -367,18 +243,18 @@ SYNTAX = Syntax(
         "decltype": forms.through(0),
     },
     patterns={
-        **dict.fromkeys(c.DECLARATORS, _binds),
+        **dict.fromkeys(c.DECLARATORS, binds_declarator),
         **dict.fromkeys(("identifier", "field_identifier", "qualified_identifier"), forms.binds),
         "structured_binding_declarator": forms.binds_items,
     },
     statements={
         **dict.fromkeys(("using_declaration", "namespace_alias_definition"), _using),
-        "template_declaration": _template,
+        "template_declaration": add_template,
         "ERROR": missed_calls.note_error,
     },
     modifiers=c.MODIFIERS,
     qualifiers=("const", "struct"),
     prepare=preprocessor.prepare,
-    refine=_refine,
+    refine=refine,
     finish=preprocessor.finish,
 )

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from codekeep.extract.headers import SIGNATURE_LENGTH, comment_summary
 from codekeep.extract.reader import Reader
-from codekeep.languages.c.branches import NOISE, Branches
-from codekeep.languages.c.macro_syntax import KEYWORDS
+from codekeep.languages.c.conditional_code import NOISE, Branches
+from codekeep.languages.c.library import KEYWORDS
 from codekeep.model.facts import Formal, Op, Passed, Symbol
 from codekeep.model.hashes import name_key, space_key
 from codekeep.model.vocabulary import EdgeType, Label, Trait
@@ -32,7 +32,7 @@ _CAST = re.compile(
 _HAS_NAME = re.compile(r"\b[A-Za-z_]")
 
 
-class Definition(NamedTuple):
+class Define(NamedTuple):
     """A `#define`."""
 
     name: str
@@ -44,7 +44,7 @@ class Definition(NamedTuple):
     before: bytes  # the end of the code above it, if that is a comment
 
 
-def add_macros(reader: Reader, definitions: list[Definition]) -> None:
+def add_macros(reader: Reader, definitions: list[Define]) -> None:
     symbols = reader.symbols
     space = space_key(reader.spec.language.family or "", "")
     constant = reader.traits | Trait.FILE_LOCAL | Trait.CONSTANT
