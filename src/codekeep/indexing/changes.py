@@ -24,6 +24,7 @@ class Changes(NamedTuple):
     left_out: dict[str, str]  # newly, or for a new reason
     suspects: dict[str, bytes]  # files that must be read to tell, with their stamps
     known: dict[str, Known]  # of the suspects that are not new
+    listed_at: float  # whatever was saved before this is among them
 
     @property
     def size(self) -> int:
@@ -32,7 +33,7 @@ class Changes(NamedTuple):
 
 def compare(listing: Listing, connection: apsw.Connection, again: Collection[str]) -> Changes:
     """The files in `again` are to be parsed, whether or not they have changed."""
-    changes = Changes([], dict(listing.left_out), dict(listing.files), {})
+    changes = Changes([], dict(listing.left_out), dict(listing.files), {}, listing.begun_at)
     # The watcher's word that a file was written outranks an unchanged stamp.
     reported = set(listing.covers)
     stored = chain.from_iterable(stamps_at(connection, path) for path in listing.covers)

@@ -44,6 +44,7 @@ class Listing(NamedTuple):
     covers: Collection[str]  # the paths, with all below them, that were looked at; "" is the root
     files: dict[str, bytes]  # each one's stamp
     left_out: dict[str, str]  # the reason; a folder's path ends in a slash
+    begun_at: float = 0.0  # on the clock of `time.monotonic`, if the whole root was listed
 
 
 class _Folder(NamedTuple):
@@ -65,7 +66,7 @@ class Discovery:
         self._now = 0
 
     def list_all(self) -> Listing:
-        listing = Listing([""], {}, {})
+        listing = Listing([""], {}, {}, time.monotonic())
         self._now = time.time_ns()
         self._folders = {}
         notes: list[str] = []

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import apsw
@@ -10,8 +11,9 @@ from codekeep.guard.database import DAMAGE, naming_disk_trouble
 from codekeep.guard.paths import Root, storable
 from codekeep.guard.watch import Watcher
 from codekeep.indexing import known_projects
-from codekeep.indexing.changes import compare
+from codekeep.indexing.changes import Changes, compare
 from codekeep.indexing.discovery import Discovery
+from codekeep.indexing.early.mailbox import Mailbox
 from codekeep.indexing.index_file import FileState, IndexFile
 from codekeep.indexing.location import project_state
 from codekeep.indexing.overlay import is_outdated
@@ -45,6 +47,7 @@ class Indexer:
         self.last_update = Summary()
         # Is given the graph, and the path and old hash of each file that is to be parsed again.
         self.before_replacing: Callable[[apsw.Connection, str, int], None] | None = None
+        self.questions = Mailbox()  # any thread may post one
         self._root = root
         self._folder = self.file.path.parent
         self._pool = pool
@@ -121,16 +124,18 @@ class Indexer:
             from codekeep.indexing.pipeline import Pipeline
 
             with self.file.writing():
-                pipeline = Pipeline(
-                    self._root, connection, self._pool, report, retries, self.before_replacing
-                )
-                pipeline.apply(changes, complete, lives_on=self.watcher is not None)
-            if pipeline.changed or changes.removed:
+                pipeline = Pipeline(self._root, connection, self._pool, report, retries, complete)
+                pipeline.storing.before_replacing = self.before_replacing
+                relist = partial(self._all_changes, connection)
+                pipeline.apply(changes, self.watcher is not None, self.questions, relist)
+            stored, removed = pipeline.storing, len(changes.removed)
+            if stored.changed or removed:
                 seconds = time.perf_counter() - started
-                self.last_update = Summary(
-                    pipeline.changed, len(changes.removed), pipeline.reused, seconds
-                )
+                self.last_update = Summary(stored.changed, removed, stored.reused, seconds)
         self._pending, self._retry_at = set(), retries.next_due()
+
+    def _all_changes(self, connection: apsw.Connection) -> Changes:
+        return compare(self.discovery.list_all(), connection, ())
 
     def _adopt(self) -> None:
         if self._may_adopt and not self.file.path.exists():

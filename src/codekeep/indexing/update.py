@@ -4,8 +4,8 @@ The caller owns the transaction. It may commit after `settle`, and inside `link`
 any such commit a later update can go on, because the files still to be linked are on record.
 """
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -44,7 +44,7 @@ class Update:
         self._lookup = Lookup(connection)
         self._linker = make_linker(self._lookup)
         # Until something is linked, nothing depends on anything.
-        self._tracks = self._writer.has_links()
+        self.has_links = self._writer.has_links()
         self._stored: set[int] = set()  # files whose words are not indexed yet
         self._wordless = 0  # symbols in those files
         self._parsed: list[int] = []
@@ -96,7 +96,7 @@ class Update:
         self._index_words()
         self._words.flush()
         writer.mark_unlinked(self._parsed)
-        if self._tracks:
+        if self.has_links:
             by_name, by_path = self._dependents.holding(self._names, self._paths)
             writer.mark_unlinked(by_name | by_path)
             if self._paths or self._reshaped:
@@ -127,9 +127,24 @@ class Update:
         writer.index_edges()
         return len(files)
 
+    @contextmanager
+    def trying_out(self, links: Iterable[Links]) -> Iterator[None]:
+        """Inside this block, and only there, the graph has these rows."""
+        self.settle()
+        self._connection.execute("SAVEPOINT trial")
+        for each in links:
+            self._writer.put_links(each.file, each.edges, each.open_calls)
+        self._writer.index_edges()
+        yield
+        self._connection.execute("ROLLBACK TO trial; RELEASE trial")
+
+    def index_nodes(self) -> None:
+        """A first index puts this off until something is to be looked up."""
+        self._writer.index_nodes()
+
     def _put_links(self, links: Links) -> None:
         writer, file = self._writer, links.file
-        if self._tracks and writer.is_linked(file):
+        if self.has_links and writer.is_linked(file):
             writer.clear_links(file)
             self._wiring.forget(file)
         writer.put_links(file, links.edges, links.open_calls)
@@ -166,7 +181,7 @@ class Update:
     def _note_change(
         self, file: int, path: str, old: FileFacts | None, new: FileFacts | None
     ) -> None:
-        if self._tracks:
+        if self.has_links:
             changed = changed_keys(path, old, new, registry.rules)
             self._names |= changed
             if (old is None) != (new is None):

@@ -131,9 +131,14 @@ def in_any_language(part: Callable[[Conventions], Iterable[str]]) -> list[str]:
     return list(dict.fromkeys(listed))
 
 
+def is_host(name: str) -> bool:
+    """Whether it is a page, template or notebook, whose code is in another language."""
+    return name in untyped.HOSTS
+
+
 def _code_in(name: str) -> str:
     """The language of the code in a page, template or notebook. Any other is its own."""
-    return untyped.HOSTS[name][1] if name in untyped.HOSTS else name
+    return untyped.HOSTS[name][1] if is_host(name) else name
 
 
 def _module(*path: str) -> ModuleType:

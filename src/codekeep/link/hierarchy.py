@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from codekeep.link.field_lookup import is_data
@@ -25,8 +25,10 @@ class Relation(NamedTuple):
     line: int  # in the file being linked
 
 
-def relations(resolver: Resolver, unit: Unit) -> Iterator[Relation]:
-    for index, symbol in enumerate(unit.symbols):
+def relations(resolver: Resolver, unit: Unit, indexes: Iterable[int]) -> Iterator[Relation]:
+    """Those that some of a file's symbols give."""
+    for index in indexes:
+        symbol = unit.symbols[index]
         if symbol.label == Label.Method:
             if _may_override(symbol, unit.symbols[symbol.parent]):
                 yield from _overrides(resolver, unit.entity(index))

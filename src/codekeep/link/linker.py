@@ -1,7 +1,7 @@
 """Links one file at a time: each of its sites becomes rows of the graph."""
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from codekeep.link.allowance import SECONDS, OverAllowance
@@ -14,7 +14,7 @@ from codekeep.link.reference_sites import ReferenceSites
 from codekeep.link.resolver import Resolver
 from codekeep.link.symbol_table import SymbolTable
 from codekeep.link.units import Unit
-from codekeep.model.facts import Symbol
+from codekeep.model.facts import Site, Symbol
 from codekeep.model.marks import LinkedMark
 from codekeep.model.vocabulary import TYPE_LABELS, EdgeType, Resolution, Trait
 
@@ -59,6 +59,11 @@ class Linker:
         links.key_groups, memo.groups = memo.groups, []
         return links
 
+    def link_part(self, unit: Unit, sites: Iterable[Site], symbols: Iterable[int]) -> Links:
+        """Some of a file's sites, and the hierarchy of some of its symbols. No keys are kept."""
+        self.table.memo.allowance.renew()
+        return self.file_linker(unit).link_code(sites, symbols)
+
     def file_linker(self, unit: Unit) -> "FileLinker":
         cascade = Cascade(self.resolver, unit, self._namesakes)
         return FileLinker(Evaluation(self.resolver, unit), cascade)
@@ -77,23 +82,29 @@ class FileLinker:
     def link(self, link_marks: MarkLinking) -> Links:
         unit = self.unit
         if unit.language.family:
-            self._link_sites()
-        if self._has_run_out:
-            return self.links
-        try:
-            if unit.language.family:
-                self._link_hierarchy()
-            if unit.facts.marks or self.calls.callee_traits & Trait.RELAYS:
+            self.link_code(unit.facts.sites, range(len(unit.symbols)))
+        has_marks = unit.facts.marks or self.calls.callee_traits & Trait.RELAYS
+        if has_marks and not self._has_run_out:
+            try:
                 self.links.services = link_marks(self.evaluation)
-        except _FAILURES as error:
-            self._note(error)
+            except _FAILURES as error:
+                self._note(error)
         return self.links
 
-    def _link_sites(self) -> None:
+    def link_code(self, sites: Iterable[Site], symbols: Iterable[int]) -> Links:
+        self._link_sites(sites)
+        if not self._has_run_out:
+            try:
+                self._link_hierarchy(symbols)
+            except _FAILURES as error:
+                self._note(error)
+        return self.links
+
+    def _link_sites(self, sites: Iterable[Site]) -> None:
         symbols, node = self.unit.symbols, self.unit.node
         edges, open_calls = self.links.edges, self.links.open_calls
         outcomes: dict[tuple[int, int, int], Outcome] = {}
-        for kind, expression, index, line in self.unit.facts.sites:
+        for kind, expression, index, line in sites:
             key = (kind, expression, symbols[index].flags & CALLER_TRAITS)
             outcome = outcomes.get(key)
             if outcome is None:
@@ -106,9 +117,9 @@ class FileLinker:
                 elif each.target != source or _may_name_itself(each.type, symbols[index], line):
                     edges.append((source, each.type, each.target, line, each.resolution, None))
 
-    def _link_hierarchy(self) -> None:
+    def _link_hierarchy(self, symbols: Iterable[int]) -> None:
         unit, how = self.unit, Resolution.TYPE.value
-        for lower, relation, upper, line in relations(self.evaluation.resolver, unit):
+        for lower, relation, upper, line in relations(self.evaluation.resolver, unit, symbols):
             self._memo.allowance.step()
             origin = None if lower.unit is unit else unit.file
             self.links.edges.append((lower.id, relation.value, upper.id, line, how, origin))

@@ -15,7 +15,7 @@ from codekeep.text.file_terms import name_terms
 # Bytes of encoded facts to hold at once. Decoded and indexed, they take about 14 times as much.
 BUDGET = 20 << 20
 # A member that is written outside its type is filed in a package of this and the type's name.
-_OUTSIDE_ITS_TYPE = "::"
+OUTSIDE_ITS_TYPE = "::"
 
 
 class SymbolTable:
@@ -82,7 +82,7 @@ class SymbolTable:
         found = self._in_package.get((place, name))
         if found is None:
             # These are asked about many names, and have few of them.
-            is_sparse = asker.nested_packages or package.startswith(_OUTSIDE_ITS_TYPE)
+            is_sparse = asker.nested_packages or package.startswith(OUTSIDE_ITS_TYPE)
             if is_sparse and place not in self._packages(key):
                 return []
             found = _spelled(asker, name, self.lookup.in_space(key, place))
@@ -93,7 +93,7 @@ class SymbolTable:
 
     def added_to(self, asker: Rules, type_name: str, name: str) -> list[Declaration]:
         """The members of one name that are written outside any type of another name."""
-        return self.in_package(asker, _OUTSIDE_ITS_TYPE + type_name, name)
+        return self.in_package(asker, OUTSIDE_ITS_TYPE + type_name, name)
 
     def _packages(self, name_key: int) -> frozenset[int]:
         packages = self._packages_with.get(name_key)

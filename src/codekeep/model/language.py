@@ -25,6 +25,11 @@ class Language:
     # Arguments choose between functions of one name.
     overloads: bool = False
     test_paths: str = USUAL_TEST_PATHS
+    # A pattern that a file's text matches if it defines NAME in a package, and seldom otherwise.
+    defined_as: str = ""
+    # Names and packages that a file can define without spelling them: how each starts, and words
+    # of which the text or the path of such a file has one.
+    unspelled: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     def is_test(self, path: str) -> bool:
         return re.search(self.test_paths, path) is not None

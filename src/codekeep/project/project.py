@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sized
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -14,6 +15,7 @@ from codekeep.guard.database import DAMAGE, connect
 from codekeep.guard.paths import storable
 from codekeep.guard.state import private_folder
 from codekeep.host.deadline import check
+from codekeep.indexing.early.mailbox import Answered, EarlyQuestion
 from codekeep.indexing.indexer import Indexer, Summary
 from codekeep.indexing.progress import Progress, Report
 from codekeep.indexing.project_root import ProjectRoot
@@ -111,11 +113,21 @@ class Project:
         return self._recent_parses
 
     def read(
-        self, question: Callable[[], T], wait: float | None = None, report: Report | None = None
+        self,
+        question: Callable[[], T],
+        wait: float | None = None,
+        report: Report | None = None,
+        about: str = "",
     ) -> tuple[T, Progress | None]:
-        """Refresh, then ask within one snapshot. With a `Progress`, the answer is partial."""
+        """Refresh, then ask within one snapshot. With a `Progress`, the answer is partial.
+
+        A question that is only `about` one symbol's direct uses may not need a whole first index.
+        """
         for _ in range(_READ_ATTEMPTS):
-            progress = self.refresh(wait, report)
+            with self._posted(question, about, ends_update=wait is None) as early_answers:
+                progress = self.refresh(wait, report, early_answers)
+            if early_answers:
+                return early_answers[0], None
             identity = self._indexer.file.identity
             try:
                 with self.graph.connection as connection:
@@ -138,10 +150,13 @@ class Project:
         finally:
             self._updating.release()
 
-    def refresh(self, wait: float | None = None, report: Report | None = None) -> Progress | None:
+    def refresh(
+        self, wait: float | None = None, report: Report | None = None, early_answers: Sized = ()
+    ) -> Progress | None:
         """Take in every change made before this call, and return None.
 
         If that takes over `wait` seconds, return how far it is, and go on in the background.
+        The wait also ends once there is one of `early_answers`.
         """
         if self.is_fresh():
             return None
@@ -154,7 +169,7 @@ class Project:
         while not job.finished.wait(max(0, min(_POLL_SECONDS, end - time.monotonic()))):
             check()
             progress = self._progress or Progress("listing")
-            if time.monotonic() >= end:
+            if early_answers or time.monotonic() >= end:
                 return progress
             if report:
                 report(progress)
@@ -204,6 +219,30 @@ class Project:
                 self._updating.release()
 
     @contextmanager
+    def _posted(
+        self, question: Callable[[], T], about: str, ends_update: bool
+    ) -> Iterator[list[T]]:
+        """Offer a question to the update. Yields the list that its answer would be put in."""
+        early = EarlyQuestion(about, partial(self._ask_of, question), ends_update)
+        if about:
+            self._indexer.questions.append(early)
+        try:
+            yield early.answers
+        finally:
+            with suppress(ValueError):
+                self._indexer.questions.remove(early)
+
+    def _ask_of(self, question: Callable[[], T], connection: apsw.Connection) -> T:
+        """`connection` is inside a transaction, so `graph` gives it out."""
+        from codekeep.store.graph import Graph
+
+        self._reader.graph = Graph(connection)
+        try:
+            return question()
+        finally:
+            self._reader.graph = None
+
+    @contextmanager
     def _exclusively(self) -> Iterator[None]:
         while not self._updating.acquire(timeout=_POLL_SECONDS):
             check()
@@ -240,7 +279,8 @@ class Project:
 
         try:
             if not self._indexer.is_fresh():
-                self._indexer.update(step)
+                with suppress(Answered):
+                    self._indexer.update(step)
         finally:
             self._progress = None
 

@@ -33,6 +33,10 @@ def is_complete(connection: apsw.Connection) -> bool:
     return bool(connection.execute(_GET, ("complete",)).get)
 
 
+def has_files(connection: apsw.Connection) -> bool:
+    return connection.execute("SELECT 1 FROM files LIMIT 1").get is not None
+
+
 def mark_complete(connection: apsw.Connection, complete: bool) -> None:
     connection.execute(_SET, ("complete", complete))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise
+from operator import itemgetter
 from typing import Annotated
 
 from msgspec import Struct
@@ -68,7 +69,7 @@ class References(Answer):
         yield from more(self.next_offset, sum(totals.values()))
 
 
-@tool(read_only=True)
+@tool(read_only=True, about=itemgetter("symbol"))
 def find_references(
     project: Project,
     symbol: Annotated[str, "Symbol id, or any unambiguous end of one", Short],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from codekeep.analysis.call_tree import Level, inbound, namesakes, outbound, unresolved_callees
 from codekeep.analysis.mentions import NameInText, Subject
@@ -93,7 +93,12 @@ class Trace(Answer):
             yield from group.lines(titles.get(group.kind, "") if group.depth == 1 else "")
 
 
-@tool(read_only=True, quick=True)
+def _only_direct_callers(arguments: dict[str, Any]) -> str:
+    is_direct = arguments.get("direction") == "inbound" and arguments.get("depth") == 1
+    return str(arguments["function_name"]) if is_direct else ""
+
+
+@tool(read_only=True, quick=True, about=_only_direct_callers)
 def trace_call_path(
     project: Project,
     function_name: Annotated[str, "Symbol id, or any unambiguous end of one", Short],

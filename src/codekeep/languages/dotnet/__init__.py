@@ -2,7 +2,15 @@
 
 from codekeep.model.language import Language
 
-LANGUAGE = Language("dotnet", packages=True, implicit_members=True, overloads=True)
-
 # The name of the symbol that holds a file's `global using` directives.
 GLOBAL_USING = "global-using"
+
+LANGUAGE = Language(
+    "dotnet",
+    packages=True,
+    implicit_members=True,
+    overloads=True,
+    defined_as=r"(?:class|interface|enum|record|struct)\s+@?NAME|(?:delegate|namespace)\s.*NAME"
+    r"|\bpartial\s",
+    unspelled=((GLOBAL_USING, ("global", "Imports")),),  # Razor has `_Imports.razor`
+)

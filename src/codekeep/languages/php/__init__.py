@@ -2,4 +2,9 @@
 
 from codekeep.model.language import Language
 
-LANGUAGE = Language("php", ignores_case=True, packages=True)
+LANGUAGE = Language(
+    "php",
+    ignores_case=True,
+    packages=True,
+    defined_as=r"(?:class|interface|trait|enum|function)[\s&]+NAME|(?:const|define|namespace)\b[^;]*NAME",
+)

@@ -103,7 +103,8 @@ class ToolCall:
             except CodekeepError as error:
                 return error
 
-        outcome, progress = project.read(question, patience.seconds, patience.report)
+        about = self._tool.about(self._arguments) if self._tool.about else ""
+        outcome, progress = project.read(question, patience.seconds, patience.report, about)
         notice = partial_notice(progress)
         if isinstance(outcome, Answer):
             return outcome, notice

@@ -145,6 +145,7 @@ class Tool:
         needs_graph: bool,
         quick: bool,
         prepare: Preparation | None,
+        about: Callable[[dict[str, Any]], str] | None,
     ) -> None:
         self.function = function
         self.name = function.__name__
@@ -152,6 +153,7 @@ class Tool:
         self.destructive = destructive
         self.quick = quick and not prepare
         self.prepare = prepare
+        self.about = about
         self.takes_project = function.__code__.co_varnames[0] == "project"
         self.needs_graph = needs_graph and self.takes_project
 
@@ -219,6 +221,7 @@ def tool(
     needs_graph: bool = True,
     quick: bool = False,
     prepare: Preparation | None = None,
+    about: Callable[[dict[str, Any]], str] | None = None,
 ) -> Callable[[_Function], _Function]:
     """Register a function that `SETS` names.
 
@@ -226,6 +229,7 @@ def tool(
     A `quick` tool only reads and nearly always ends within a few milliseconds, so the server
     tries it without a thread, and starts it again in one if its SQL takes longer.
     `prepare` gets the project and the arguments before the snapshot is taken.
+    `about` gets the arguments, and names a symbol if its direct uses are all that the call reads.
     """
 
     def register(function: _Function) -> _Function:
@@ -236,6 +240,7 @@ def tool(
             needs_graph=needs_graph,
             quick=quick,
             prepare=prepare,
+            about=about,
         )
         return function
 

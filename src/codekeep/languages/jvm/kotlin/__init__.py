@@ -2,4 +2,10 @@
 
 from codekeep.model.language import Language
 
-LANGUAGE = Language("jvm", packages=True, implicit_members=True, overloads=True)
+LANGUAGE = Language(
+    "jvm",
+    packages=True,
+    implicit_members=True,
+    overloads=True,
+    defined_as=r"(?:class|interface|object|typealias|fun|val|var)\s*(?:<.*>\s*)?(?:.*\.)?`?NAME",
+)

@@ -1,0 +1,109 @@
+"""Finds the files that hold a word, while there is no word index yet."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+from codekeep.guard.paths import Root
+from codekeep.host import linear_regex
+from codekeep.languages import registry
+from codekeep.languages.detection import detect
+from codekeep.model.language import Language
+from codekeep.text.decoding import clean, is_binary
+
+# Texts beyond this are read again for each word.
+_KEPT_BYTES = 256 << 20
+_WORD = re.compile(r"\w+")
+_SEPARATORS = str.maketrans("", "", "-_. ")
+
+
+def longest_word(name: str) -> str:
+    """`valid` for `is-valid?`. Any file may hold a name that has none, such as `<<`."""
+    return max(_WORD.findall(name), key=len, default="")
+
+
+def is_in_path(name: str, path: str) -> bool:
+    return _squashed(name) in _squashed(path)
+
+
+class WordSearch:
+    """It errs only by naming too many files."""
+
+    def __init__(self, root: Root, paths: Iterable[str], declared: Callable[[str], str]) -> None:
+        self._root = root
+        self._declared = declared
+        self._paths = {path: _squashed(path) for path in sorted(paths)}
+        self._texts: dict[str, bytes] = {}
+        self._room = _KEPT_BYTES
+        self._language_of: dict[str, str | None] = {}
+        self.of_family = cache(self._of_family)
+
+    def holders(
+        self, word: str, among: Iterable[str] | None = None, ignore_case: bool = False
+    ) -> list[str]:
+        """By their text or their path, since `price-tag.vue` defines `PriceTag`."""
+        in_path = _squashed(word)
+        wanted = (word.lower() if ignore_case else word).encode(errors="replace")
+        is_whole = _whole_word(wanted).search
+        found = []
+        for path in self._paths if among is None else among:
+            text = self._text(path).lower() if ignore_case else self._text(path)
+            at = text.find(wanted)
+            if (at >= 0 and is_whole(text, at)) or in_path in self._paths[path]:
+                found.append(path)
+        return found
+
+    def may_define(self, path: str, word: str) -> bool:
+        """Of a file that holds the word. A template defines things in ways of its own."""
+        name = self._language_of[path] or ""
+        language = registry.language(name)
+        if not language.defined_as or registry.is_host(name):
+            return True
+        return _definition(language, word).search(self._text(path)) is not None
+
+    def _of_family(self, family: str | None) -> list[str]:
+        for path in self._paths.keys() - self._language_of.keys():
+            self._text(path)
+        languages = ((path, self._language_of[path]) for path in self._paths)
+        return [
+            path for path, name in languages if name and registry.language(name).family == family
+        ]
+
+    def _text(self, path: str) -> bytes:
+        text = self._texts.get(path)
+        if text is None:
+            text = self._read(path)
+            if path not in self._language_of:
+                self._language_of[path] = detect(path, text, self._declared(path))
+            if len(text) <= self._room:
+                self._room -= len(text)
+                self._texts[path] = text
+        return text
+
+    def _read(self, path: str) -> bytes:
+        try:
+            content = self._root.read(path)
+        except OSError:
+            return b""
+        return b"" if is_binary(content) else clean(content)
+
+
+def _squashed(text: str) -> str:
+    return text.lower().translate(_SEPARATORS)
+
+
+@lru_cache(16)
+def _definition(language: Language, word: str) -> Any:
+    import re2
+
+    pattern = language.defined_as.replace("NAME", re.escape(word))
+    options = linear_regex.options(on_bytes=True, case_sensitive=not language.ignores_case)
+    return re2.compile(pattern.encode(errors="replace"), options)
+
+
+def _whole_word(word: bytes) -> re.Pattern[bytes]:
+    """A notebook has its code in JSON strings, where a word may follow `\\t`."""
+    if not word:
+        return re.compile(b"")
+    return re.compile(rb"%(w)b(?!\w)(?:(?<!\w%(w)b)|(?<=\\[nt]%(w)b))" % {b"w": re.escape(word)})
