@@ -71,7 +71,8 @@ class Shortlist:
         # Cutting by score leaves no tie to be decided by an id.
         least = min(heapq.nlargest(POOL, rough.values()), default=0)
         pool = [file for file, score in rough.items() if score >= least]
-        files = files_with_ids(self._graph, pool)[: 4 * POOL]
+        # A file whose parser failed may hold any name, but has no lines to show.
+        files = [each for each in files_with_ids(self._graph, pool) if not each.skipped][: 4 * POOL]
         return sorted(
             files, key=lambda f: (has_foreign_path(f.path), -self._promise(f, rough[f.id]))
         )
