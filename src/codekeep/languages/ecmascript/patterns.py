@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from codekeep.extract import forms
@@ -43,12 +44,16 @@ def _binds_elements(reader: Reader, node: Node, value: Lazy, declare: Declare) -
         reader.bind(child, reader.lazy_part(Op.ITEM, value, str(position)), declare)
 
 
+# This declares no field: with its method gone, it fails.
+_BINDS_ITSELF = re.compile(rb"(this\.\w+)\s*=\s*\1\.bind\(")
 _adds_field = forms.binds_field("object", "property", b"this")
 
 
 def _binds_field(reader: Reader, node: Node, value: Lazy, declare: Declare) -> None:
     """In TypeScript, `this.total = 0` declares nothing: a subclass sets an inherited member."""
     holder = reader.scope.frame.this
+    if _BINDS_ITSELF.match(reader.source, node.start_byte):
+        return
     if holder is not None and not holder.label:
         prototypes.add_field(reader, node, value)
         return
