@@ -19,7 +19,6 @@ from release.steps import (
     CHECKOUT,
     DIST,
     PACKAGES,
-    RUNTIME,
     SOURCE,
     TOOLCHAIN,
     ReleaseError,
@@ -101,8 +100,9 @@ def _own_data() -> Iterator[TocEntry]:
 def _packed_grammars() -> Iterator[TocEntry]:
     for name in upstreams():
         library = grammar_file(name).read_bytes()
-        # Kept between builds, beside the wheel of zstd that made it.
-        packed = RUNTIME / "grammars" / f"{sha256(library)}.{GRAMMAR_COMPRESSION}.zst"
+        # Kept between builds, under the version of zstd that made it.
+        kept = BUILD / "grammars" / zstandard.__version__
+        packed = kept / f"{sha256(library)}.{GRAMMAR_COMPRESSION}.zst"
         if not packed.exists():
             compressed = zstandard.compress(library, GRAMMAR_COMPRESSION)
             _write(packed.with_suffix(".part"), compressed).replace(packed)

@@ -2,7 +2,7 @@
 
 import zipfile
 
-from release import binary
+from release import binary, native
 from release.imports import EXCLUDED
 
 analysis = Analysis(
@@ -28,7 +28,13 @@ modules = PYZ(
 # It would bring second, unstripped copies of the two extensions that the bootloader needs.
 modules.dependencies = [each for each in modules.dependencies if each[2] != "EXTENSION"]
 
-EXE(
+
+class HardenedEXE(EXE):
+    def _bootloader_file(self, *_):
+        return str(native.recipes()[native.BOOTLOADER].result)
+
+
+HardenedEXE(
     modules,
     analysis.scripts,
     binary.contents(analysis.binaries + analysis.datas),

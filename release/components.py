@@ -7,7 +7,9 @@ from typing import Any
 
 import msgspec
 
-from release.steps import CHECKOUT, PACKAGES, TOOLCHAIN, ReleaseError, run
+from release.steps import BUILD, CHECKOUT, PACKAGES, TOOLCHAIN, ReleaseError, run
+
+_READ_BY_TRACER = ("LICENSE", "build", "release", "requirements", "src")
 
 
 class Component(msgspec.Struct, kw_only=True):
@@ -27,6 +29,8 @@ class Component(msgspec.Struct, kw_only=True):
     # Members of the binary, with the SHA-256 of each as shipped.
     libraries: dict[str, str] = {}
     files: dict[str, str] = {}
+    # The members that are compiled here, with the purls of their source packages.
+    built_from: dict[str, list[str]] = {}
 
 
 class Inventory(msgspec.Struct):
@@ -35,6 +39,8 @@ class Inventory(msgspec.Struct):
     components: list[Component]
     # Members that no component accounts for, and why.
     untraced: list[tuple[str, str]]
+    # For each native member, its package and the protections that it does not show.
+    hardening: dict[str, tuple[str, list[str]]] = {}
 
 
 def policy(checkout: Path = CHECKOUT) -> dict[str, Any]:
@@ -48,4 +54,17 @@ def take_inventory(binary: Path, checkout: Path = CHECKOUT) -> Inventory:
         raise ReleaseError("The locked packages are needed to compare with. Run `make toolchain`.")
     path = os.pathsep.join(map(str, (checkout, checkout / "src", packages)))
     command = (TOOLCHAIN / "bin/python", "-sBP", "-m", "release.tracing", binary.resolve())
-    return msgspec.json.decode(run(*command, env={"PYTHONPATH": path}), type=Inventory)
+    shown = [binary.resolve(), BUILD, *(checkout / name for name in _READ_BY_TRACER)]
+    printed = run(*_namespace(shown), "--setenv", "PYTHONPATH", path, *command)
+    return msgspec.json.decode(printed, type=Inventory)
+
+
+def _namespace(shown: list[Path]) -> list[str | Path]:
+    """The tracer unmarshals the binary's code and gives its libraries to binutils. Neither is safe
+    on a hostile file, so it has no network, no rights, and nothing to write to but its own /tmp."""
+    command: list[str | Path] = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session"]
+    command += ["--cap-drop", "ALL", "--clearenv", "--chdir", "/"]
+    command += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+    for path in dict.fromkeys([*map(Path, ("/usr", "/lib", "/lib64")), *shown]):
+        command += ["--ro-bind-try", path, path]
+    return command

@@ -4,6 +4,7 @@ The program has its own reader. One that the audit shared with it could hide an 
 """
 
 import struct
+import zlib
 from typing import NamedTuple
 
 _MAGIC = b"MEI\014\013\012\013\016"
@@ -44,6 +45,21 @@ def read_contents(binary: bytes) -> Contents:
         entries.append(Packed(name, typecode, start + offset, stored, deflated))
         position += length
     return Contents(start, toc_start, end, entries, _text(python))
+
+
+def write_archive(entries: list[tuple[Packed, bytes]], like: bytes) -> bytes:
+    """An archive of these entries, as they are stored, for the same Python as that binary."""
+    body, toc = bytearray(), b""
+    for entry, stored in entries:
+        name = entry.name.encode()
+        name += bytes(16 - (_ROW.size + len(name)) % 16)
+        size = len(zlib.decompress(stored) if entry.deflated else stored)
+        sizes = struct.pack("!IIII", _ROW.size + len(name), len(body), len(stored), size)
+        toc += sizes + bytes([entry.deflated]) + entry.typecode + name
+        body += stored
+    sizes = _MAGIC + struct.pack("!III", len(body) + len(toc) + _TRAILER.size, len(body), len(toc))
+    trailer = like.rindex(_MAGIC)
+    return bytes(body) + toc + sizes + like[trailer + len(sizes) : trailer + _TRAILER.size]
 
 
 def _text(padded: bytes) -> str:

@@ -37,9 +37,17 @@ def stripped(library: bytes) -> bytes:
 
 def with_archive(bootloader: bytes, archive: bytes) -> bytes:
     """The executable that PyInstaller makes of the two."""
+    return _with_section(bootloader, "--add-section", archive)
+
+
+def with_other_archive(binary: bytes, archive: bytes) -> bytes:
+    return _with_section(binary, "--update-section", archive)
+
+
+def _with_section(executable: bytes, how: str, archive: bytes) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         path, section = Path(folder, "executable"), Path(folder, "archive")
-        path.write_bytes(bootloader)
+        path.write_bytes(executable)
         section.write_bytes(archive)
-        run(TOOLCHAIN / "bin/objcopy", "--add-section", f"pydata={section}", path)
+        run(TOOLCHAIN / "bin/objcopy", how, f"pydata={section}", path)
         return path.read_bytes()

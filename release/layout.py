@@ -1,13 +1,19 @@
 """The files of a release, and the statements that are signed about each binary."""
 
+import json
 import re
 from collections.abc import Iterable
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from release.steps import ReleaseError
 
+# It had the binary, the wheel and the sdist, with three statements. It still verifies.
+FIRST_VERSION = "0.1.0"
+
 CHECKSUMS = "SHA256SUMS"
 INSTALLER = "install.sh"
+SERVER = "server.json"
 REHEARSAL_LABEL = "REHEARSAL.txt"
 
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
@@ -15,9 +21,23 @@ PREDICATE_TYPES = {
     "provenance": "https://slsa.dev/provenance/v1",
     "sbom": "https://cyclonedx.org/bom",
     "audit": "urn:codekeep:audit:v1",
+    "scan": "urn:codekeep:vulnerability-scan:v1",
+    "vex": "https://openvex.dev/ns/v0.2.0",
 }
 COMMIT_PROPERTY = "codekeep:commit"
+BUILT_FROM_PROPERTY = "codekeep:built-from"
 AUDIT_STAGES = list(range(1, 9))
+DEBIAN_MACHINES = {"x86_64": "amd64", "aarch64": "arm64"}
+
+
+class Fleet(NamedTuple):
+    """The packages that are made for one machine."""
+
+    deb: str
+    rpm: str
+    image: str
+    bundle: str
+    wheelhouse: str
 
 
 def binary_name(machine: str) -> str:
@@ -32,6 +52,27 @@ def packages(version: str) -> list[str]:
     return [f"codekeep-{version}-py3-none-any.whl", f"codekeep-{version}.tar.gz"]
 
 
+def machine_of(binary: str) -> str:
+    return binary.rpartition("-")[2]
+
+
+def fleet(machine: str, version: str) -> Fleet:
+    return Fleet(
+        deb=f"codekeep_{version}_{DEBIAN_MACHINES[machine]}.deb",
+        rpm=f"codekeep-{version}-1.{machine}.rpm",
+        image=f"codekeep-{version}-linux-{machine}.oci.tar",
+        bundle=f"codekeep-{version}-linux-{machine}.mcpb",
+        wheelhouse=f"codekeep-{version}-linux-{machine}.wheelhouse.tar",
+    )
+
+
+def made_with(binary: str, version: str) -> list[str]:
+    """The other files that a binary's provenance covers."""
+    if version == FIRST_VERSION:
+        return packages(version)
+    return [*packages(version), *fleet(machine_of(binary), version)]
+
+
 def sbom(binary: str) -> str:
     return f"{binary}.cdx.json"
 
@@ -42,6 +83,14 @@ def spdx(binary: str) -> str:
 
 def audit_report(binary: str) -> str:
     return f"{binary}.audit.json"
+
+
+def scan_report(binary: str) -> str:
+    return f"{binary}.scan.json"
+
+
+def vex(binary: str) -> str:
+    return f"{binary}.openvex.json"
 
 
 def notices(binary: str) -> str:
@@ -58,13 +107,30 @@ def attestation(binary: str, kind: str) -> str:
 
 def signed_files(built: list[str], version: str) -> list[str]:
     """The files that have a signature of their own, so that each can travel alone."""
-    return [*built, *packages(version), INSTALLER]
+    made = {name for binary in built for name in made_with(binary, version)}
+    return [*built, *sorted(made), INSTALLER, *([] if version == FIRST_VERSION else [SERVER])]
 
 
-def unsigned_files(built: list[str], version: str) -> set[str]:
+def claims(binary: str, version: str, folder: Path) -> dict[str, str]:
+    """The statements about a binary that have a plain copy, by kind. OpenVEX cannot be empty."""
+    found = {"sbom": sbom(binary), "audit": audit_report(binary)}
+    if version != FIRST_VERSION:
+        found["scan"] = scan_report(binary)
+        scan = folder / found["scan"]
+        if scan.is_file() and json.loads(scan.read_bytes())["findings"]:
+            found["vex"] = vex(binary)
+    return found
+
+
+def unsigned_files(built: list[str], version: str, folder: Path) -> set[str]:
     """All that a release holds before it is signed."""
-    about = {name(binary) for binary in built for name in (sbom, spdx, audit_report, notices)}
-    return about | set(signed_files(built, version))
+    names = set(signed_files(built, version))
+    for binary in built:
+        names |= {notices(binary), *claims(binary, version, folder).values()}
+        if version != FIRST_VERSION:
+            wheelhouse = fleet(machine_of(binary), version).wheelhouse
+            names |= {spdx(binary), sbom(wheelhouse), spdx(wheelhouse)}
+    return names
 
 
 def require_passed_audit(report: dict[str, Any], binary: str, sha256: str) -> None:

@@ -30,7 +30,11 @@ from release.toolchain import lock_file, pin
 _CONDA_PRODUCTS = {
     "python": "python:python",
     "libffi": "libffi_project:libffi",
+    "libgcc": "gnu:gcc",
+    "libstdcxx": "gnu:gcc",
+    "libuuid": "kernel:util-linux",
     "libzlib": "zlib:zlib",
+    "yaml": "pyyaml:libyaml",
 }
 
 
@@ -42,17 +46,17 @@ class Origin:
 
 
 def origins(binary_sha256: str) -> Iterator[Origin]:
-    yield _own_source(binary_sha256)
+    yield own_source(binary_sha256)
     for wheel in sorted(RUNTIME.glob("wheels/*.whl")):
-        yield _wheel(wheel, RUNTIME_LOCK)
+        yield locked_wheel(wheel, RUNTIME_LOCK)
     # Of the build tools, only PyInstaller puts anything of its own into the binary.
     for wheel in TOOLCHAIN.glob("wheels/pyinstaller-*.whl"):
-        yield _wheel(wheel, BUILD_LOCK)
+        yield locked_wheel(wheel, BUILD_LOCK)
     for record in sorted(TOOLCHAIN.glob("conda-meta/*.json")):
         yield _conda_package(record)
 
 
-def _own_source(binary_sha256: str) -> Origin:
+def own_source(binary_sha256: str) -> Origin:
     component = Component(
         name="codekeep",
         version=__version__,
@@ -66,7 +70,7 @@ def _own_source(binary_sha256: str) -> Origin:
     return Origin(component, paths, lambda path: (SOURCE / path).read_bytes())
 
 
-def _wheel(path: Path, lock: Path) -> Origin:
+def locked_wheel(path: Path, lock: Path) -> Origin:
     digest = sha256(path)
     if f"--hash=sha256:{digest}" not in lock.read_text():
         raise ReleaseError(f"{path.name} is not in {lock.name}. Delete build/ and try again.")

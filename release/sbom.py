@@ -1,6 +1,7 @@
 """The CycloneDX SBOM of the shipped bytes."""
 
 import uuid
+from collections.abc import Iterable
 from datetime import datetime
 
 from cyclonedx.contrib.license.factories import LicenseFactory
@@ -15,7 +16,7 @@ from cyclonedx.validation.json import JsonStrictValidator
 from packageurl import PackageURL
 
 from release.components import Component, Inventory
-from release.layout import COMMIT_PROPERTY
+from release.layout import BUILT_FROM_PROPERTY, COMMIT_PROPERTY
 from release.steps import ReleaseError
 
 
@@ -54,10 +55,18 @@ def _describe(component: Component) -> cyclonedx.Component:
     whole.cpe = component.cpe
     whole.copyright = "; ".join(component.copyright) or None
     for name, digest in component.libraries.items():
-        whole.components.add(_library(component, name, f"{component.purl}#{name}", digest))
+        library = _library(component, name, f"{component.purl}#{name}", digest)
+        library.properties.update(_sources(component, [name]))
+        whole.components.add(library)
+    whole.properties.update(_sources(component, component.built_from))
     for name, digest in component.files.items():
         whole.properties.add(Property(name="codekeep:member", value=f"{digest} {name}"))
     return whole
+
+
+def _sources(component: Component, members: Iterable[str]) -> list[Property]:
+    purls = (purl for each in members for purl in component.built_from.get(each, []))
+    return [Property(name=BUILT_FROM_PROPERTY, value=purl) for purl in purls]
 
 
 def _library(component: Component, name: str, purl: str, sha256: str) -> cyclonedx.Component:
@@ -68,5 +77,5 @@ def _library(component: Component, name: str, purl: str, sha256: str) -> cyclone
         bom_ref=purl,
         purl=PackageURL.from_string(purl),
         hashes=[HashType(alg=HashAlgorithm.SHA_256, content=sha256)],
-        licenses=[LicenseFactory().make_from_string(component.licence)],
+        licenses=[LicenseFactory().make_from_string(component.licence or "NOASSERTION")],
     )

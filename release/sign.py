@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from release import layout, provenance
+from release import layout, provenance, scan_rules
 from release.cosign import canonical, cosign
 from release.source import Source, clean_source
 from release.steps import DIST, ReleaseError, run_step, sha256
@@ -88,30 +88,41 @@ class Signer:
         written.replace(bundle)
 
 
-def sign_release(folder: Path, source: Source, signer: Signer, builder: str) -> None:
+def sign_release(
+    folder: Path, source: Source, signer: Signer, builder: str, *, may_be_unscanned: bool = False
+) -> None:
     names = {path.name for path in folder.iterdir()}
     built = layout.binaries(names)
-    if wrong := names ^ layout.unsigned_files(built, source.version) or not built:
+    if wrong := names ^ layout.unsigned_files(built, source.version, folder) or not built:
         raise ReleaseError(f"The files to sign are not those of a release: {wrong}")
-    boms = {name: json.loads((folder / layout.sbom(name)).read_bytes()) for name in built}
-    audits = {name: json.loads((folder / layout.audit_report(name)).read_bytes()) for name in built}
-    for name in built:
-        digest = sha256(folder / name)
-        layout.require_passed_audit(audits[name], name, digest)
-        layout.require_matching_sbom(boms[name], name, digest, source.commit)
+    claims = {name: _passed_claims(folder, name, source) for name in built}
+    for scan in (each["scan"] for each in claims.values()):
+        is_excused = may_be_unscanned and scan["database"] is None
+        if builder != provenance.REHEARSAL_BUILDER and not is_excused:
+            scan_rules.require_current_database(scan, source.committed)
 
-    packages = [folder / name for name in layout.packages(source.version)]
     for name in built:
         binary = folder / name
-        origin = provenance.predicate(name, boms[name], source, builder)
+        packages = [folder / each for each in layout.made_with(name, source.version)]
+        origin = provenance.predicate(name, claims[name]["sbom"], source, builder)
         signer.attest("provenance", [binary, *packages], origin)
-        signer.attest("sbom", [binary], boms[name])
-        signer.attest("audit", [binary], audits[name])
+        for kind, claim in claims[name].items():
+            signer.attest(kind, [binary], claim)
     for name in layout.signed_files(built, source.version):
         signer.sign(folder / name)
     if builder == provenance.REHEARSAL_BUILDER:
         (folder / layout.REHEARSAL_LABEL).write_text(_REHEARSAL_TEXT)
     signer.seal(folder)
+
+
+def _passed_claims(folder: Path, binary: str, source: Source) -> dict[str, Any]:
+    files = layout.claims(binary, source.version, folder)
+    claims = {kind: json.loads((folder / name).read_bytes()) for kind, name in files.items()}
+    digest = sha256(folder / binary)
+    layout.require_passed_audit(claims["audit"], binary, digest)
+    layout.require_matching_sbom(claims["sbom"], binary, digest, source.commit)
+    scan_rules.require_passed_scan(claims["scan"], binary, digest)
+    return claims
 
 
 def _password(key: str) -> str:
@@ -142,7 +153,8 @@ def main() -> None:
         else:
             signer, builder = Signer.throw_away(work), provenance.REHEARSAL_BUILDER
         folder = shutil.copytree(DIST / "unsigned", work / "release")
-        sign_release(folder, source, signer, builder)
+        unscanned = os.environ.get("ADVISORIES") == "none"
+        sign_release(folder, source, signer, builder, may_be_unscanned=unscanned)
         if not options.identity:
             public = work / "signer.pub"
             public.write_text(signer.public_key())

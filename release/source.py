@@ -28,7 +28,12 @@ def clean_source(checkout: Path = CHECKOUT) -> Source:
     if changed:
         names = ", ".join(sorted(changed)[:10])
         raise ReleaseError(f"The tree is dirty, so nothing is signed. Commit or remove: {names}")
-    commit, seconds = git("log", "-1", "--no-show-signature", "--format=%H%n%ct")
+    return checked_out(checkout)
+
+
+def checked_out(checkout: Path = CHECKOUT) -> Source:
+    log = ("git", "log", "-1", "--no-show-signature", "--format=%H %ct")
+    commit, seconds = run(*log, cwd=checkout).split()
     package = (checkout / "src/codekeep/__init__.py").read_text()
     (version,) = re.findall(r'__version__ = "(.+)"', package)
     return Source(commit, datetime.fromtimestamp(int(seconds), UTC), version)

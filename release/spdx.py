@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from release.layout import BUILT_FROM_PROPERTY
 from release.steps import sha256
 
 _DOCUMENT = "SPDXRef-DOCUMENT"
@@ -40,7 +41,11 @@ def from_cyclonedx(text: str) -> str:
 
 def _package(component: dict[str, Any]) -> dict[str, Any]:
     (declared,) = component["licenses"]
+    facts = component.get("properties", [])
+    sources = [each["value"] for each in facts if each["name"] == BUILT_FROM_PROPERTY]
+    origin = {"sourceInfo": f"Compiled from {' and '.join(sources)}"} if sources else {}
     return {
+        **origin,
         "SPDXID": _id(component["bom-ref"]),
         "name": component["name"],
         "versionInfo": component["version"],
@@ -49,7 +54,8 @@ def _package(component: dict[str, Any]) -> dict[str, Any]:
         "downloadLocation": "NOASSERTION",
         "filesAnalyzed": False,
         "checksums": [{"algorithm": "SHA256", "checksumValue": component["hashes"][0]["content"]}],
-        "licenseDeclared": declared.get("expression") or declared["license"]["id"],
+        "licenseDeclared": declared.get("expression")
+        or declared["license"].get("id", "NOASSERTION"),
         "copyrightText": component.get("copyright", "NOASSERTION"),
         "externalRefs": [
             {"referenceCategory": category, "referenceType": kind, "referenceLocator": locator}

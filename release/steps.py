@@ -1,6 +1,7 @@
 """What every step shares: the checkout's folders, digests, programs and failure."""
 
 import hashlib
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
@@ -15,9 +16,13 @@ BUILD = CHECKOUT / "build"
 DIST = CHECKOUT / "dist"
 # CPython, binutils and the Python build tools.
 TOOLCHAIN = BUILD / "toolchain"
+# GCC, and the headers and libraries of the oldest glibc.
+COMPILER = BUILD / "compiler"
 # The packages that may ship, kept apart from the tools that must not.
 RUNTIME = BUILD / "runtime"
 PACKAGES = RUNTIME / "packages"
+# What `make inputs` exported. With it, nothing is downloaded.
+INPUTS = Path(os.environ["INPUTS"]).resolve() if os.environ.get("INPUTS") else None
 
 
 class ReleaseError(Exception):

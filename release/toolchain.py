@@ -10,6 +10,7 @@ from pathlib import Path
 from release.steps import (
     BUILD,
     BUILD_LOCK,
+    INPUTS,
     LOCKS,
     PACKAGES,
     RUNTIME,
@@ -25,14 +26,17 @@ PLATFORMS = {"x86_64": "linux-64", "aarch64": "linux-aarch64"}
 
 # What `make lock-toolchain` asks conda-forge for. Signing and linting run on x86-64 alone.
 REQUESTS = {
-    ("toolchain", "linux-64"): "python=3.13 libstdcxx binutils_impl_linux-64",
-    ("toolchain", "linux-aarch64"): "python=3.13 libstdcxx binutils_impl_linux-aarch64",
+    ("toolchain", "linux-64"): "python=3.13 libstdcxx yaml binutils_impl_linux-64",
+    ("toolchain", "linux-aarch64"): "python=3.13 libstdcxx yaml binutils_impl_linux-aarch64",
+    ("compiler", "linux-64"): "gcc_impl_linux-64 sysroot_linux-64=2.28 zlib",
+    ("compiler", "linux-aarch64"): "gcc_impl_linux-aarch64 sysroot_linux-aarch64=2.28 zlib",
     ("signer", "linux-64"): "cosign",
     ("linters", "linux-64"): "actionlint shellcheck zizmor",
     ("wine", "win-64"): "python=3.11 pip",  # for `make test-windows`
 }
-# Large, and needed only to link programs or to open windows.
+# Large, and needed only to link programs or to open windows. The compiler compiles plain C.
 UNUSED = ("sysroot_", "kernel-headers_", "tk")
+UNUSED_BY_COMPILER = ("libstdcxx-devel_", "libsanitizer")
 
 # conda writes the folder of an installation into its libraries. A fixed one keeps them the same
 # in every checkout, and a path below /dev/null can never hold anything for them to load.
@@ -64,14 +68,17 @@ def install_locked(prefix: Path, lock: Path, *options: str) -> list[dict[str, st
 def install(environment: str) -> None:
     prefix = BUILD / environment
     records = install_locked(prefix, lock_file(environment), "--relocate-prefix", EMBEDDED_PREFIX)
-    if environment != "toolchain":
-        return
     for record in records:
         # For the notices: conda leaves the licence texts behind in its cache.
         texts = Path(record["extracted_package_dir"], "info/licenses")
         if texts.exists():
             shutil.copytree(texts, prefix / "share/licenses" / record["name"], dirs_exist_ok=True)
-    for tool in ("objcopy", "objdump", "strip"):
+    for specs in prefix.glob("lib/gcc/*/*/specs"):
+        # It differs from GCC's defaults by making each result search conda's folder for libraries.
+        specs.unlink()
+    if environment != "toolchain":
+        return
+    for tool in ("objcopy", "objdump", "readelf", "strip"):
         (prefix / "bin" / tool).symlink_to(f"{platform.machine()}-conda-linux-gnu-{tool}")
     _install_wheels(BUILD_LOCK, TOOLCHAIN / "wheels")
 
@@ -104,12 +111,14 @@ def lock() -> None:
     for (environment, subdir), request in REQUESTS.items():
         plan = _create(BUILD / "unused", "--dry-run", "--platform", subdir, *request.split())
         packages = json.loads(plan)["actions"]["LINK"]
-        pins = sorted(pin(each) for each in packages if not each["name"].startswith(UNUSED))
+        unused = UNUSED_BY_COMPILER if environment == "compiler" else UNUSED
+        pins = sorted(pin(each) for each in packages if not each["name"].startswith(unused))
         (LOCKS / f"{environment}-{subdir}.txt").write_text("\n".join(pins) + "\n")
 
 
 def _create(prefix: Path, *arguments: str) -> str:
-    command = ("micromamba", "create", "-y", "--json", "--override-channels", "-c", "conda-forge")
+    channel = (INPUTS / "conda").as_uri() if INPUTS else "conda-forge"
+    command = ("micromamba", "create", "-y", "--json", "--override-channels", "-c", channel)
     floor = {"CONDA_OVERRIDE_GLIBC": ".".join(map(str, GLIBC_FLOOR))}
     return run(*command, "--prefix", prefix, *arguments, env=os.environ | floor)
 
@@ -120,7 +129,8 @@ def pin(record: dict[str, str]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["toolchain", "signer", "linters", "runtime", "lock"])
+    environments = ["toolchain", "compiler", "signer", "linters"]
+    parser.add_argument("what", choices=[*environments, "runtime", "lock"])
     what = parser.parse_args().what
     if what == "lock":
         lock()

@@ -1,11 +1,11 @@
 """Trace each member of a binary to its origin, and print the inventory as JSON.
 
 Nothing that the build recorded is believed. Each member is made again from the locked file that
-its name points at (compiled, stripped or copied), and the two hashes must agree.
+its name points at (compiled, stripped or copied), and the two hashes must agree. A native file
+that is built from source is compared with the one that this checkout compiled.
 """
 
 import marshal
-import platform
 import sys
 import warnings
 from pathlib import Path
@@ -13,7 +13,7 @@ from types import CodeType
 
 import msgspec
 
-from release import elf, suppliers
+from release import elf, hardening, native, suppliers
 from release.archive import Member, members
 from release.binary import ENTRY_SCRIPT, OPTIONS, grammar_file, optimization, upstreams
 from release.components import Component, Inventory
@@ -22,7 +22,6 @@ from release.linked import linked_into
 from release.origins import Origin, origins
 from release.steps import PACKAGES, SOURCE, run_step, sha256
 
-_BOOTLOADERS = {"x86_64": "Linux-64bit-intel", "aarch64": "Linux-64bit-arm"}
 # Where a member's name may start, within a wheel or a conda package.
 _FOLDERS = ("", "lib/", "lib/python{}.{}/".format(*sys.version_info))
 _START_UP_FOLDERS = ("PyInstaller/loader/", "PyInstaller/hooks/rthooks/")
@@ -44,6 +43,7 @@ class Tracer:
         self._origins = list(origins(sha256(self._content)))
         self._upstreams = upstreams()
         self._grammars: list[tuple[Origin, Component]] = []
+        self._hardening: dict[str, tuple[str, list[str]]] = {}
 
     def inventory(self) -> Inventory:
         untraced = []
@@ -52,7 +52,7 @@ class Tracer:
                 self._trace(member)
             except Untraced as reason:
                 untraced.append((member.name, str(reason)))
-        return Inventory(self._components(), untraced)
+        return Inventory(self._components(), untraced, self._hardening)
 
     def _trace(self, member: Member) -> None:
         if member.kind == "option":
@@ -62,19 +62,26 @@ class Tracer:
         if member.kind == "grammar":
             self._trace_grammar(member)
             return
-        origin, original = self._find(_paths_of(member))
+        origin, original = self._find(member, _paths_of(member))
         if not self._is_made_from(member, original):
             raise Untraced(f"differs from the file in {origin.component.purl}")
-        native = member.kind in ("library", "bootloader")
-        held = origin.component.libraries if native else origin.component.files
+        is_native = member.kind in ("library", "bootloader")
+        held = origin.component.libraries if is_native else origin.component.files
         held[member.name] = sha256(member.data)
 
-    def _find(self, paths: list[str]) -> tuple[Origin, bytes]:
-        for path in paths:
-            for origin in self._origins:
-                if path in origin.paths:
-                    return origin, origin.read(path)
-        raise Untraced("is in no locked package, nor in the Python runtime or our source")
+    def _find(self, member: Member, paths: list[str]) -> tuple[Origin, bytes]:
+        """Also notes the hardening of a native member, and whether it is built here."""
+        holders = ((each, path) for path in paths for each in self._origins if path in each.paths)
+        origin, path = next(holders, (None, ""))
+        if origin is None:
+            raise Untraced("is in no locked package, nor in the Python runtime or our source")
+        if member.kind in ("library", "bootloader", "grammar"):
+            whole = self._content if member.kind == "bootloader" else member.data
+            self._hardening[member.name] = origin.component.name, hardening.lacking(whole)
+        if recipe := native.recipes().get(path):
+            origin.component.built_from[member.name] = [each.purl for each in recipe.packages]
+            return origin, recipe.result.read_bytes()
+        return origin, origin.read(path)
 
     def _is_made_from(self, member: Member, original: bytes) -> bool:
         match member.kind:
@@ -93,7 +100,7 @@ class Tracer:
         upstream = self._upstreams.get(name)
         if upstream is None:
             raise Untraced("has no upstream and licence in languages/upstreams.toml")
-        origin, original = self._find([str(grammar_file(name).relative_to(PACKAGES))])
+        origin, original = self._find(member, [str(grammar_file(name).relative_to(PACKAGES))])
         digest = sha256(member.data)
         if digest != sha256(original) or origin.component.name != upstream["package"]:
             raise Untraced(f"differs from the grammar in {upstream['package']}")
@@ -112,6 +119,9 @@ class Tracer:
             sha256=digest,
             files={member.name: digest},
         )
+        # The pack as a whole is not built here.
+        if sources := origin.component.built_from.pop(member.name, None):
+            grammar.built_from[member.name] = sources
         self._grammars.append((origin, grammar))
 
     def _components(self) -> list[Component]:
@@ -133,7 +143,7 @@ class Tracer:
 
 def _paths_of(member: Member) -> list[str]:
     if member.kind == "bootloader":
-        return [f"PyInstaller/bootloader/{_BOOTLOADERS[platform.machine()]}/run"]
+        return [native.BOOTLOADER]
     if member.name == ENTRY_SCRIPT.name:
         return [str(ENTRY_SCRIPT.relative_to(SOURCE))]
     # Run as a script, even a module of the standard library could start a web server.

@@ -2,13 +2,13 @@
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from release import layout
+from release import layout, scan_rules
 from release.provenance import REHEARSAL_BUILDER
 from release.steps import ReleaseError, run_step, sha256
 from release.trust import IdentityTrust, KeyTrust, Trust
@@ -36,10 +36,11 @@ def verify(folder: Path, trust: Trust, version: str = "", commit: str = "") -> B
         raise ReleaseError(f"The release is from commit {build.commit}, not {commit}.")
 
     signed = layout.signed_files(built, build.version)
-    expected = layout.unsigned_files(built, build.version) | set(map(layout.signature, signed))
-    expected |= {layout.attestation(b, kind) for b in built for kind in layout.PREDICATE_TYPES}
-    # Release 0.1.0 has no SPDX file. One that the signed list names is required like any other.
-    expected -= set(map(layout.spdx, built)) - digests.keys()
+    expected = layout.unsigned_files(built, build.version, folder)
+    expected |= set(map(layout.signature, signed))
+    for binary in built:
+        kinds = ("provenance", *layout.claims(binary, build.version, folder))
+        expected |= {layout.attestation(binary, kind) for kind in kinds}
     if build.builder == REHEARSAL_BUILDER:
         expected.add(layout.REHEARSAL_LABEL)
     _require_exactly(expected, set(digests))
@@ -85,16 +86,19 @@ def _check_binary(folder: Path, binary: str, digests: dict[str, str], trust: Tru
             commit=definition["resolvedDependencies"][0]["digest"]["gitCommit"],
             builder=statement["predicate"]["runDetails"]["builder"]["id"],
         )
-        packages = {name: digests.get(name) for name in layout.packages(build.version)}
+        packages = {name: digests.get(name) for name in layout.made_with(binary, build.version)}
         _require_subjects(bundle, statement, packages)
         trust.check_commit(bundle, build.commit)
-    with _reading(folder / layout.attestation(binary, "sbom")) as bundle:
-        bom = _statement(bundle, "sbom", trust, {binary: digest})["predicate"]
-        layout.require_matching_sbom(bom, binary, digest, build.commit)
-    with _reading(folder / layout.attestation(binary, "audit")) as bundle:
-        report = _statement(bundle, "audit", trust, {binary: digest})["predicate"]
-        layout.require_passed_audit(report, binary, digest)
-    for name, attested in ((layout.sbom(binary), bom), (layout.audit_report(binary), report)):
+    checks: dict[str, Callable[[Any], None]] = {
+        "sbom": lambda bom: layout.require_matching_sbom(bom, binary, digest, build.commit),
+        "audit": lambda report: layout.require_passed_audit(report, binary, digest),
+        "scan": lambda scan: scan_rules.require_passed_scan(scan, binary, digest),
+    }
+    for kind, name in layout.claims(binary, build.version, folder).items():
+        with _reading(folder / layout.attestation(binary, kind)) as bundle:
+            attested = _statement(bundle, kind, trust, {binary: digest})["predicate"]
+            if kind in checks:
+                checks[kind](attested)
         with _reading(folder / name) as plain:
             if json.loads(plain.read_bytes()) != attested:
                 raise ReleaseError(f"{name} differs from the attested copy.")
@@ -158,6 +162,10 @@ def main() -> None:
     print(f"Verified: codekeep {build.version}, from commit {build.commit}")
     print(f"  built by {build.builder}, signed by {options.key or options.identity}")
     print("  every file, signature and attestation holds, and all eight audit stages passed")
+    for binary in layout.binaries(path.name for path in folder.iterdir()):
+        report = folder / layout.scan_report(binary)
+        scan = json.loads(report.read_bytes()) if report.exists() else None
+        print(f"  {binary}: {scan_rules.summary(scan)}")
     if build.builder == REHEARSAL_BUILDER:
         print("  This is a REHEARSAL: its key was a throw-away one.")
 

@@ -6,7 +6,7 @@ import zlib
 
 from codekeep.host.bundle import read_archive
 from release import elf
-from release.steps import DIST, TOOLCHAIN
+from release.steps import DIST
 
 BINARY = DIST / "codekeep"
 
@@ -32,9 +32,8 @@ def repack(path, held, unlisted=b""):
         original.seek(read_archive(original).end - 88)
         cookie = original.read(88)
     sizes = struct.pack("!III", len(body) + len(toc) + len(cookie), len(body), len(toc))
-    bootloader = next(TOOLCHAIN.glob("lib/python3.*/site-packages/PyInstaller/bootloader/*/run"))
     archive = bytes(body) + toc + cookie[:8] + sizes + cookie[20:]
-    path.write_bytes(elf.with_archive(bootloader.read_bytes(), archive))
+    path.write_bytes(elf.with_other_archive(BINARY.read_bytes(), archive))
     path.chmod(0o755)
     return path
 

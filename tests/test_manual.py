@@ -93,9 +93,9 @@ def test_every_make_target_in_the_manual_exists():
     named = {
         target
         for page in PAGES
-        for target in re.findall(r"(?m)(?:^|`)make ([a-z]+)", page.read_text("utf-8"))
+        for target in re.findall(r"(?m)(?:^|`)make ([a-z][a-z0-9-]*)", page.read_text("utf-8"))
     }
-    assert {"demo", "test"} <= named <= set(re.findall(r"(?m)^([a-z]+):", rules))
+    assert {"demo", "test"} <= named <= set(re.findall(r"(?m)^([a-z][a-z0-9-]*):", rules))
 
 
 def anchors(page):

@@ -37,7 +37,8 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/set-up
-      - run: make unsigned
+      - run: make advisories
+      - run: make unsigned ADVISORIES=dist/advisories
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: unsigned-${{ matrix.runner }}

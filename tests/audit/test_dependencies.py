@@ -1,6 +1,8 @@
 """Stage 8's canaries. Tracing takes seconds, so several share one planted binary."""
 
+import os
 import shutil
+import zipfile
 
 import pytest
 import zstandard
@@ -9,7 +11,8 @@ from repacking import BINARY, entries, flipped, repack
 from audit.__main__ import run_stage
 from audit.stage import REPOSITORY, Subject
 from release import archive, elf
-from release.steps import TOOLCHAIN, sha256
+from release.components import take_inventory
+from release.steps import RUNTIME, TOOLCHAIN, sha256
 
 pytestmark = pytest.mark.shipped
 
@@ -24,11 +27,21 @@ IN_THE_BINARY = {
     "archive bytes": "untraced-file",
     "bootloader": "untraced-file",
     "readline": "licence",
+    "msgspec/_core": "untraced-file",
 }
 IN_THE_CHECKOUT = {
     "codekeep/errors.py": "untraced-file",
     "tree-sitter-actionscript (grammar)": "licence",
 }
+LOOKING_AROUND = f"""
+import json, os
+seen = [
+    ("writable", str(any(os.access(x, os.W_OK) for x in (__file__, {str(TOOLCHAIN)!r})))),
+    ("network", os.readlink("/proc/self/ns/net")),
+    ("sees other files", str(os.path.exists({str(REPOSITORY / "tests")!r}))),
+]
+print(json.dumps({{"components": [], "untraced": seen}}))
+"""
 
 
 def findings(subject):
@@ -54,6 +67,10 @@ def found(tmp_path_factory):
     # Locked and unchanged, but under the GPL.
     readline = (TOOLCHAIN / "lib/libreadline.so.8").read_bytes()
     held["libreadline.so.8"] = b"b", elf.stripped(readline)
+    # The locked wheel's own file, which has no protection, in place of the one built here.
+    name = next(name for name in held if name.startswith("msgspec/_core"))
+    with zipfile.ZipFile(next(RUNTIME.glob("wheels/msgspec-*"))) as wheel:
+        held[name] = b"b", elf.stripped(wheel.read(name))
     binary = repack(folder / "codekeep", held, unlisted=b"hidden between the entries")
     with binary.open("ab") as file:
         file.write(b"appended to the file")
@@ -75,8 +92,22 @@ def test_the_plant_is_caught(found, path, rule):
     assert any(where.startswith(path) and what == rule for where, what in found), found
 
 
+def test_a_library_without_its_protections_is_caught(found):
+    assert [where[:13] for where, what in found if what == "hardening"] == ["msgspec/_core"]
+
+
 def test_nothing_but_the_plants_is_reported(found):
-    assert len(found) == len(IN_THE_BINARY) + len(IN_THE_CHECKOUT), found
+    assert len(found) == len(IN_THE_BINARY) + len(IN_THE_CHECKOUT) + 1, found
+
+
+def test_the_tracer_can_neither_write_nor_see_the_network(tmp_path):
+    checkout = tmp_path / "checkout"
+    (checkout / "release").mkdir(parents=True)
+    (checkout / "build").symlink_to(REPOSITORY / "build")
+    (checkout / "release/tracing.py").write_text(LOOKING_AROUND)
+    seen = dict(take_inventory(BINARY, checkout).untraced)
+    assert seen.pop("network") != os.readlink("/proc/self/ns/net")
+    assert seen == {"writable": "False", "sees other files": "False"}
 
 
 def test_a_file_that_is_not_our_binary_fails(tmp_path):

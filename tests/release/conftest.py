@@ -7,18 +7,27 @@ import shlex
 import shutil
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+from advising import advisory, database
 
 from audit.report import Outcome, Report
 from codekeep import __version__
-from release import cosign, layout
+from release import cosign, layout, scan
 from release.assemble import assemble
 from release.provenance import REHEARSAL_BUILDER
 from release.sign import Signer, sign_release
 from release.source import Source
 from release.steps import BUILD, DIST, sha256
+
+REVIEW = """
+[[statement]]
+advisory = "PLANTED-0"
+component = "pkg:pypi/parsy@{}"
+action_statement = "None: the advisory is made up."
+"""
 
 
 @dataclass
@@ -59,7 +68,12 @@ def original(tmp_path_factory, offline_cosign):
     # The audit has its own tests, and `make rehearse` signs a real report.
     passed = [Outcome(number, "stage") for number in layout.AUDIT_STAGES]
     Report("codekeep", sha256(DIST / "codekeep"), passed, complete=True).write(work)
-    assemble(work / "unsigned", DIST / "codekeep", work / "audit.json", source)
+    # A finding that is explained, so that the release holds every kind of file.
+    advisories = database(work / "all.zip", advisory("PLANTED-0", "parsy"))
+    (work / "vex.toml").write_text(REVIEW.format(version("parsy")))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(scan, "REVIEWED", work / "vex.toml")
+        assemble(work / "unsigned", DIST / "codekeep", work / "audit.json", source, advisories)
     signer = Signer.throw_away(work)
     folder = shutil.copytree(work / "unsigned", work / "release", copy_function=os.link)
     sign_release(folder, source, signer, REHEARSAL_BUILDER)

@@ -39,6 +39,7 @@ def test_on_a_bare_host_it_reads_every_language_as_the_pip_install_does(host, wr
     for language in annotated.LANGUAGES:
         files |= {f"{language}/{n}": text for n, text in annotated.read(language).files.items()}
     project = write_tree(files)
+    shutil.copytree(annotated.FIXTURES.parents[1] / "link/fixtures", project / "typed")
     there = host.receive(project, "project")
 
     def symbols(*command, **where):
@@ -54,6 +55,10 @@ def test_on_a_bare_host_it_reads_every_language_as_the_pip_install_does(host, wr
 
     found = symbols(*host.command(f"{HOME}/codekeep", cwd=there))
     assert found == symbols(sys.executable, "-m", "codekeep", cwd=project)
+    # The grammars that are compiled here must give the calls that the wheels' give.
+    calls = run(*host.command(f"{HOME}/codekeep", "export", "--calls", cwd=there))
+    assert calls == run(sys.executable, "-m", "codekeep", "export", "--calls", cwd=project)
+    assert calls.count("\n") > 100
     assert {"legacy/счёт.py:сумма", "legacy/wide.py:сумма"} <= set(found)
     # An ERB template has calls, but defines nothing.
     assert {name.partition("/")[0] for name in found} >= set(annotated.LANGUAGES) - {"erb"}

@@ -9,7 +9,7 @@ from repacking import BINARY, entries, repack
 from release import archive, layout
 from release.assemble import assemble
 from release.binary import upstreams
-from release.steps import ReleaseError, sha256
+from release.steps import BUILD, ReleaseError, run, sha256
 
 pytestmark = pytest.mark.shipped
 
@@ -43,6 +43,35 @@ def test_it_describes_what_ships_and_not_the_build_environment(bom):
     assert {"cpython", "bootloader", "libffi", "mcp"} <= versions.keys()
     assert {f"tree-sitter-{name} (grammar)" for name in upstreams()} <= versions.keys()
     assert not {"hatchling", "pip", "openssl", "cryptography", "uvicorn"} & versions.keys()
+
+
+def test_it_says_what_was_built_here_and_from_which_source(bom):
+    built = {
+        each["name"]: fact["value"]
+        for each in everything(bom)
+        for fact in each.get("properties", [])
+        if fact["name"] == layout.BUILT_FROM_PROPERTY
+    }
+    assert {"bootloader", "sqlite", "zstd", "tree-sitter", "tree-sitter-go (grammar)"} <= set(built)
+    assert not {"tree-sitter-language-pack", "tree-sitter-ada (grammar)", "cpython"} & set(built)
+    assert all("?checksum=sha256:" in source for source in built.values())
+
+
+def test_it_lists_crates_that_no_wheel_declares(bom):
+    purls = {each["purl"].partition("@")[0] for each in bom["components"]}
+    # One from Dulwich's Cargo.lock, and one of Rust's standard library, by its path in a file.
+    assert {"pkg:cargo/bstr", "pkg:cargo/gimli", "pkg:github/rust-lang/rust"} <= purls
+
+
+def test_the_ntia_checker_refuses_the_sbom_once_a_supplier_is_gone(original, tmp_path):
+    document = original.read_json(layout.spdx(original.binary))
+    checker, file = BUILD / "checkers/bin/ntia-checker", tmp_path / "copy.spdx.json"
+    file.write_text(json.dumps(document))
+    run(checker, file)
+    del document["packages"][-1]["supplier"]
+    file.write_text(json.dumps(document))
+    with pytest.raises(ReleaseError):
+        run(checker, file)
 
 
 def test_every_component_is_reachable_in_the_dependency_graph(bom):

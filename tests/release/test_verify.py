@@ -7,11 +7,12 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from repacking import flipped
 
-from release import layout, trust
+from release import layout, provenance, trust
 from release.provenance import REHEARSAL_BUILDER
 from release.sign import sign_release
 from release.steps import CHECKOUT, ReleaseError, sha256
@@ -57,7 +58,7 @@ def test_signing_and_verifying_with_a_key_need_only_the_standard_library():
 
 def test_a_flipped_byte_in_any_file_is_named(signed):
     names = sorted(path.name for path in signed.folder.iterdir())
-    assert len(names) == 18
+    assert len(names) == 36
     for name in names:
         content = (signed.folder / name).read_bytes()
         signed.replace(name, flipped(content, len(content) // 2))
@@ -100,10 +101,24 @@ def test_a_changed_binary_with_its_checksum_mended_is_refused(signed):
     assert "SHA256SUMS" in refusal(signed)
 
 
-def test_a_release_that_was_signed_without_an_spdx_file_is_accepted(signed):
-    (signed.folder / layout.spdx(signed.binary)).unlink()
-    signed.signer.seal(signed.folder)
-    assert verify(signed.folder, KeyTrust(signed.key)).commit == signed.source.commit
+def test_the_first_release_verifies_with_the_files_that_it_had(signed, tmp_path):
+    first, folder = layout.FIRST_VERSION, tmp_path / "first"
+    folder.mkdir()
+    about = (layout.sbom, layout.audit_report, layout.notices)
+    for name in (signed.binary, layout.INSTALLER, *(each(signed.binary) for each in about)):
+        os.link(signed.folder / name, folder / name)
+    binary, *packages = (folder / name for name in (signed.binary, *layout.packages(first)))
+    for package in packages:
+        package.touch()
+    bom, audit = (signed.read_json(each(signed.binary)) for each in about[:2])
+    origin = provenance.predicate(binary.name, bom, replace(signed.source, version=first), "urn:x")
+    signed.signer.attest("provenance", [binary, *packages], origin)
+    signed.signer.attest("sbom", [binary], bom)
+    signed.signer.attest("audit", [binary], audit)
+    for file in (binary, *packages, folder / layout.INSTALLER):
+        signed.signer.sign(file)
+    signed.signer.seal(folder)
+    assert verify(folder, KeyTrust(signed.key)).version == first
 
 
 def test_any_missing_file_is_named(signed, tmp_path):
@@ -189,7 +204,17 @@ def of_another_commit(bom):
         each["value"] = "ab" * 20
 
 
+def unexplained(scan):
+    scan["findings"][0]["review"] = None
+
+
+def of_another_product(scan):
+    scan["products"] = []
+
+
 BAD_CLAIMS = [
+    ("scan", layout.scan_report, unexplained, "PLANTED-0"),
+    ("scan", layout.scan_report, of_another_product, "another build"),
     ("audit", layout.audit_report, failed, "stages: 3"),
     ("audit", layout.audit_report, partial, "stages: 8"),
     ("audit", layout.audit_report, of_another_binary, "another build"),

@@ -77,6 +77,12 @@ def test_builds_are_merged_only_if_their_shared_files_agree(write_tree, tmp_path
         merge(write_tree({"b/wheel": "other"}), tmp_path / "again")
 
 
+def test_server_json_lists_the_bundles_of_all_machines(write_tree, tmp_path):
+    built = write_tree({f"{x}/server.json": json.dumps({"packages": [x]}) for x in "ab"})
+    merge(built, tmp_path / "merged")
+    assert json.loads((tmp_path / "merged/server.json").read_text()) == {"packages": ["a", "b"]}
+
+
 def test_every_target_that_a_workflow_names_exists():
     workflows = "\n".join(path.read_text() for path in CHECKOUT.glob(".github/workflows/*.yml"))
     named = set(" ".join(re.findall(r"run: .*\bmake((?: [a-z-]+)+)", workflows)).split())

@@ -10,9 +10,10 @@ runs:
       with:
         micromamba-version: 2.9.0-0
         init-shell: none
-    - name: Install bubblewrap and strace, and allow user namespaces
+    - name: Install what the audit and the package tests run, and allow user namespaces
       shell: bash
       run: |
         sudo apt-get update -qq
         sudo apt-get install -y -qq bubblewrap strace
+        sudo apt-get install -y -qq --no-install-recommends lintian rpm skopeo umoci
         sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0

@@ -1,7 +1,8 @@
 """Live with PyInstaller's bootloader. Nothing here runs in a pip install.
 
 The bootloader unpacks the runtime into a private folder below $TMPDIR, starts this process, waits
-for it, and removes the folder. It passes on every signal but SIGKILL.
+for it, and removes the folder. It passes on every signal but SIGKILL. The program of the deb,
+the rpm and the image is unpacked already, and there the bootloader itself becomes this process.
 """
 
 import contextlib
@@ -21,9 +22,11 @@ _START_SECONDS = 3600
 
 def take_over() -> None:
     """Run before anything else, and before the sandbox closes."""
-    _die_with_bootloader()
     _restore_environment()
     folder: str = sys._MEIPASS  # type: ignore[attr-defined]
+    if not os.path.basename(folder).startswith(_FOLDER_PREFIX):
+        return
+    _die_with_bootloader()
     # The descriptor stays open: the kernel drops the lock when this process ends.
     fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_SH)
     os.close(os.open(os.path.join(folder, _MARK), os.O_CREAT | os.O_WRONLY, 0o600))

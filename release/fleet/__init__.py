@@ -1,0 +1,1 @@
+"""The packages that hold the binary, one module for each format."""
