@@ -140,7 +140,7 @@ def print_overhead(results: list[Result], overheads: dict[str, int]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("projects", nargs="*", default=PROJECTS, help="with compiler truth")
-    parser.add_argument("--seed", type=int, default=12)
+    parser.add_argument("--seed", type=int, default=13)
     parser.add_argument("--each", type=int, default=8, help="questions of a kind in a project")
     parser.add_argument("--alone", action="store_true", help="leave colby and the outputs out")
     parser.add_argument("--transcript", type=Path, help="write every exchange here, as JSON")

@@ -34,7 +34,7 @@ def test_a_path_and_a_caller_are_said_once_and_imports_are_counted(ask_about):
         *("shop/pool.py:7 log", "Callers: 5"),
         *("app.py:4 main | log()", ":5 | log()", ":6 (top level) | log()"),
         *("shop/pool.py:3 take | log()", ":6 check | log()"),
-        *("Imports: 1, which find_references lists.", "No other mention in the text."),
+        *("Imports: 1, which find_references lists.", "No other mention."),
     ]
     assert "1 import |" in ask.text("find_references", symbol="log")
     [imports] = ask.data("trace_call_path", function_name="log", depth=1)["groups"][1:2]

@@ -47,7 +47,7 @@ class MentionSummary(Struct, gc=False):
 
     def lines(self) -> Iterator[str]:
         if self.is_none:
-            yield "No other mention in the text."
+            yield "No other mention."
         if self.total:
             yield from self._listed()
         if self.unread_files:
