@@ -88,6 +88,7 @@ def _word_queries(query: str, has_exact: bool) -> Iterator[tuple[str, Order, boo
 
 
 def _description(graph: Graph, query: str, loose: bool) -> Description | None:
+    """Only a search with a filter pays for the import."""
     from codekeep.analysis.ranking.descriptions import describe
 
     return describe(graph, query, loose)

@@ -35,8 +35,8 @@ class Evidence(Struct, gc=False):
     shows_string: float = 0  # it holds the key of a string that has them
 
 
-# Fitted to commits of thirteen applications (docs/search.md). The last three are set higher than
-# that fit, for questions that commits seldom ask: a log line, or the words on a button.
+# Fitted to commits of thirteen applications (docs/figures/features.md). The last three are set
+# higher than that fit, for what commits seldom ask: a log line, or the words on a button.
 WEIGHTS = Evidence(
     body=0.2,
     file_name=0.16,
