@@ -11,6 +11,7 @@ from bench.client import Client, serving
 from bench.figures import print_table
 from bench.floor import parse_floor
 from bench.freshness import save_to_answer, unchanged_index
+from bench.index import first_answers
 from bench.inputs import KERNEL, fetch
 from bench.latency import KINDS, QUESTIONS, time_questions
 from bench.processes import MB, codekeep, isolate, measure, scratch
@@ -98,6 +99,8 @@ def main() -> None:
             ["Index, nothing changed", unchanged_index(work)],
             *time_server(work, ripgrep),
         ]
+        first = max(first_answers(work, 3))
+        rows.append(["First answer, at most", f"{first:.1f} s, {first / floor.wall_s:.2f} floors"])
         keep_a_tenth(repo)
         shutil.rmtree(work / "home")
         (work / "home").mkdir()

@@ -29,7 +29,7 @@ from codekeep.workers.pool import Pool
 LONG_UPDATE_FILES = 1000
 BATCH_SECONDS = 4.0
 # With fewer to read, the whole graph is there about as soon.
-FILES_WORTH_AN_EARLY_ANSWER = 100
+FILES_WORTH_AN_EARLY_ANSWER = 40
 _REPORT_SECONDS = 0.05
 _FILES_THAT_FILL_THE_HEAP = 300
 
