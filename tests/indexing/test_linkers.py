@@ -20,7 +20,7 @@ def root(tmp_path):
 @pytest.mark.parametrize("killed", [False, True], ids=["working", "killed"])
 def test_linker_processes_give_the_same_rows(killed, root, pool, open_project, monkeypatch):
     expected = rebuilt(root, pool)
-    monkeypatch.setattr(linkers, "FILES_WORTH_A_LINKER", 1)
+    monkeypatch.setattr(linkers, "BYTES_WORTH_A_LINKER", 1)
     monkeypatch.setattr(linkers, "capacity", lambda: Capacity(3, 8 << 30))
     replies = linkers._Linker.replies
     answered = []
@@ -46,7 +46,7 @@ def test_linker_process_works_inside_the_sandbox(root, pool, open_project):
         from codekeep.host.capacity import Capacity
         from codekeep.workers import link_pool as linkers
 
-        linkers.FILES_WORTH_A_LINKER = 1
+        linkers.BYTES_WORTH_A_LINKER = 1
         linkers.capacity = lambda: Capacity(2, 8 << 30)
         decode = linkers._decode
         linkers._decode = lambda reply: print("answered") or decode(reply)
@@ -63,7 +63,7 @@ def test_change_with_many_dependents_is_shared_out(write_tree, pool, open_projec
     project.refresh()
     write_tree({"base.py": "def f(): pass\n"})
     expected = rebuilt(root, pool)
-    monkeypatch.setattr(linkers, "FILES_WORTH_A_LINKER", 10)
+    monkeypatch.setattr(linkers, "BYTES_WORTH_A_LINKER", 2000)
     monkeypatch.setattr(linkers, "capacity", lambda: Capacity(2, 8 << 30))
     assert functions(project) == {"f"}
     assert not difference(rows(project), expected)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import apsw
 
+from codekeep.guard import launcher
 from codekeep.guard.database import DAMAGE, naming_disk_trouble
 from codekeep.guard.paths import Root, storable
 from codekeep.guard.watch import Watcher
@@ -139,6 +140,7 @@ class Indexer:
 
     def _adopt(self) -> None:
         if self._may_adopt and not self.file.path.exists():
+            launcher.preload("worker")
             from codekeep.indexing.adoption import adopt
 
             adopt(self._root, self.file)

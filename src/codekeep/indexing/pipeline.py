@@ -12,6 +12,7 @@ from typing import Any
 
 import apsw
 
+from codekeep.guard import launcher
 from codekeep.guard.paths import Root
 from codekeep.indexing import heap
 from codekeep.indexing.changes import Changes
@@ -97,10 +98,15 @@ class Pipeline:
                         storing.begin(relist())
                     self._answer(question)
 
+        def between_files() -> None:
+            if self._is_long and len(storing.waiting) == 1:
+                launcher.preload("link")  # on the core of a parser that has run out of files
+            answer_questions()
+
         storing.begin(changes)
         answer_questions()
         while storing.waiting:
-            storing.take(storing.waiting, answer_questions)
+            storing.take(storing.waiting, between_files)
 
     def _may_answer_early(self) -> bool:
         """Edges that are already there may be stale, and those of traces are not there yet."""

@@ -114,8 +114,9 @@ class Update:
         """Link the files that wait for it, and count them. Other processes help after `commit`."""
         writer = self._writer
         self.settle()
-        files = writer.unlinked()
-        with closing(Linkers(len(files))) as linkers:
+        sizes = writer.unlinked()
+        files = list(sizes)
+        with closing(Linkers(sum(sizes.values()))) as linkers:
             writer.index_nodes()
             if linkers:
                 commit()

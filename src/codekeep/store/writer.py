@@ -168,10 +168,10 @@ class Writer:
     def mark_unlinked(self, files: Iterable[int]) -> None:
         self._executemany("INSERT OR IGNORE INTO unlinked VALUES(?)", [(file,) for file in files])
 
-    def unlinked(self) -> list[int]:
-        """In the order of their paths, as neighbours look up the same things."""
-        sql = "SELECT file FROM unlinked JOIN files ON id = file ORDER BY path"
-        return [file for (file,) in self._execute(sql)]
+    def unlinked(self) -> dict[int, int]:
+        """With their sizes, in the order of their paths, as neighbours look up the same things."""
+        sql = "SELECT file, size FROM unlinked JOIN files ON id = file ORDER BY path"
+        return dict(self._execute(sql))
 
     def never_linked(self) -> set[int]:
         sql = "SELECT file FROM unlinked WHERE file NOT IN (SELECT file FROM lookups)"

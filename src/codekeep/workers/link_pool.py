@@ -21,7 +21,7 @@ from codekeep.workers.link_worker import NUMBER
 # One process writes the rows, and each linker has a cache of its own to fill.
 _MAX_LINKERS = 3
 _MEMORY_PER_LINKER = 700 << 20
-FILES_WORTH_A_LINKER = 300
+BYTES_WORTH_A_LINKER = 700 << 10
 _MAX_QUEUED = 256
 
 _decode = msgspec.msgpack.Decoder(Links).decode
@@ -56,13 +56,13 @@ class _Linker:
 class Linkers:
     """A linker that cannot start, or dies, only leaves more for the others."""
 
-    def __init__(self, files: int) -> None:
-        """Start as many as this number of files is worth. They get ready in the meantime."""
+    def __init__(self, source_bytes: int) -> None:
+        """Start as many as this much source is worth. They get ready in the meantime."""
         cores, memory = capacity()
         room = min(cores, memory // _MEMORY_PER_LINKER) - 1
         self._crew: list[_Linker] = []
         with suppress(CodekeepError, OSError):
-            for _ in range(min(room, _MAX_LINKERS, files // FILES_WORTH_A_LINKER)):
+            for _ in range(min(room, _MAX_LINKERS, source_bytes // BYTES_WORTH_A_LINKER)):
                 self._crew.append(_Linker())
 
     def __len__(self) -> int:

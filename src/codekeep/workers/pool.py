@@ -13,6 +13,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from operator import methodcaller
 from typing import Self
 
 import msgspec
@@ -35,7 +36,9 @@ _MAX_WORKERS = 12
 _MEMORY_PER_WORKER = 400 << 20
 
 # A worker's load is in bytes of source. It is given enough to outlast a pause in the caller.
-_FULL_LOAD = 768 << 10
+# At first it gets less, so that in a small project one is not left with much when the others end.
+_FIRST_LOAD, _FULL_LOAD = 96 << 10, 768 << 10
+_LOAD_PER_BYTE_DONE = 1 / 16
 # A new worker compiles its queries first, which takes as long as parsing this much.
 _WORTH_A_WORKER = 256 << 10
 _LOAD_PER_FILE = 1000
@@ -68,12 +71,18 @@ class _Task(msgspec.Struct, gc=False):
     declared: str
     retried: bool = False
 
+    @property
+    def extension(self) -> str:
+        return self.path.rpartition(".")[2]
+
 
 class _Worker:
     def __init__(self) -> None:
         self.channel: Channel = open_worker("codekeep.workers.worker")
         self.tasks: deque[_Task] = deque()
         self.load = 0
+        self.done = 0  # the load that it has finished
+        self.extensions: set[str] = set()  # whose queries it has compiled, or soon will have
         self.ready = False
         self.silence = 0.0
 
@@ -85,6 +94,14 @@ class _Worker:
         self.channel.outbox += task.content
         self.tasks.append(task)
         self.load += task.load
+        self.extensions.add(task.extension)
+
+    @property
+    def is_full(self) -> bool:
+        return self.load >= min(_FIRST_LOAD + self.done * _LOAD_PER_BYTE_DONE, _FULL_LOAD)
+
+    def load_with(self, task: _Task) -> int:
+        return self.load + (0 if task.extension in self.extensions else _WORTH_A_WORKER)
 
     def replies(self) -> Iterator[Parsed]:
         """The complete replies in the inbox. Raises ValueError at one that cannot be true."""
@@ -114,6 +131,7 @@ class _Worker:
             del inbox[: REPLY.size + size]
             self.tasks.popleft()
             self.load -= task.load
+            self.done += task.load
             self.silence = 0.0
             yield parsed
 
@@ -185,9 +203,8 @@ class Pool:
     ) -> bool:
         """Fill the workers' queues. Returns whether the files have run out."""
         while len(results) < 1000:
-            worker = min(crew, key=lambda each: each.load, default=None)
             may_grow = not crew or self._busy < self.size
-            if worker and worker.load >= _FULL_LOAD and not may_grow:
+            if not may_grow and all(worker.is_full for worker in crew):
                 break
             if returned:
                 task = returned.popleft()
@@ -200,6 +217,7 @@ class Pool:
                 task = _Task(path, content, load + _LOAD_PER_FILE, with_demands, declared(path))
             else:
                 return True
+            worker = min(crew, key=methodcaller("load_with", task), default=None)
             if worker is None or (worker.load >= _WORTH_A_WORKER and may_grow):
                 worker = self._acquire()
                 crew.append(worker)
