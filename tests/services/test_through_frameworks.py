@@ -90,3 +90,20 @@ def test_renaming_an_action_breaks_its_route(repo):
     with repo.asking() as ask:
         broken = ask.data("detect_changes")["broken"]
     assert "config/routes.rb" in {site["file_path"] for site in broken}
+
+
+def test_a_cut_trace_still_leads_from_a_component_to_the_table_that_it_changes(repo):
+    parts = [f"part{number}" for number in range(300)]
+    files = {
+        "web/api.ts": "export const save = () => fetch('/orders', { method: 'POST' });",
+        "web/Cart.tsx": "import { save } from './api';\n"
+        + "".join(f"function {part}() {{}}\n" for part in parts)
+        + f"export function Cart() {{ {'(); '.join(parts)}(); useMutation(save); }}",
+        "api.py": "from flask import Flask\napp = Flask(__name__)\n@app.post('/orders')\n"
+        "def place():\n    db.run('INSERT INTO orders (id) VALUES (1)')\n",
+        "schema.sql": "CREATE TABLE orders (id int);",
+    }
+    trace = repo.write(files).text(
+        "trace_call_path", function_name="web/Cart.tsx:Cart", direction="outbound", depth=6, limit=5
+    )
+    assert "orders: save > POST/orders > place, at api.py:5" in trace

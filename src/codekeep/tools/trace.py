@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Annotated, Any, Literal
 
+from msgspec import field
+
 from codekeep.analysis.call_tree import Level, inbound, namesakes, outbound, unresolved_callees
 from codekeep.analysis.mentions import NameInText, Subject
+from codekeep.analysis.written_tables import written_tables
 from codekeep.model.vocabulary import CALLABLE_LABELS, Label
 from codekeep.project.project import Project
 from codekeep.project.sources import Sources
@@ -19,11 +22,13 @@ from codekeep.tools.core.rendering import ROWS, Answer, weight
 from codekeep.tools.mention_rows import CHECKED, MentionSummary
 from codekeep.tools.places import Row, name_in, written
 from codekeep.tools.symbol_rows import SymbolRow
+from codekeep.tools.table_rows import TableRow, table_lines
 
 UNRESOLVED_SHOWN = 15
 # Of a name with more definitions, only the likeliest is a possible callee.
 _MOST_NAMESAKES = 5
 _MOST_POSSIBLE = 30
+_DEEP = 3  # a shallower tree shows its tables itself
 _ROOM_FOR_HEADINGS = 600
 _EVERY_SITE = 1_000_000
 _CALLABLE = {label.name for label in CALLABLE_LABELS}
@@ -37,6 +42,7 @@ class Trace(Answer):
     guesses: dict[str, str]  # the likeliest target of some of the unresolved names
     possible_callees: list[SymbolRow]  # the definitions of those names, where they are few
     mentions: MentionSummary | None = None  # on the first inbound page, if the name has a word
+    tables: list[TableRow] = field(default_factory=list)  # on a deep outbound trace's first page
 
     def lines(self) -> Iterator[str]:
         yield self.symbol.heading()
@@ -45,6 +51,7 @@ class Trace(Answer):
         callees = [group for group in self.groups if group.kind == "callees"]
         if callees and (callees[0].total or self._is_called or not callers):
             yield from callee_lines("" if callers else self.symbol.file_path, callees)
+        yield from table_lines(self.tables)
         yield from self._unresolved_lines()
         for direction, offset in self.next_offset.items():
             what = "With their text" if self._names_every_site(direction) else "More"
@@ -125,7 +132,7 @@ def trace_call_path(
     The tree has each callee once, under the first of its nearest callers. A row gives where it is
     defined, and after `at` the caller's lines that call it. JSON has every site, with its text.
     Possible callees follow: the definitions of each unresolved name that has up to five, or else
-    the likeliest.
+    the likeliest. From a `depth` of 3, the [tables](tables.md) that it writes are listed apart.
     """
     graph = project.graph
     node = graph.symbol(function_name)
@@ -136,6 +143,9 @@ def trace_call_path(
         share = room // 2 if direction == "both" else room
         budget = AnswerBudget(share)
         _add_unresolved(trace, graph, node, budget, with_namesakes=not offset)
+        if depth >= _DEEP and not offset:
+            trace.tables = [TableRow.of(each, node) for each in written_tables(graph, node, depth)]
+            budget.take(sum(map(weight, table_lines(trace.tables))))
         pager = Pager(graph, sources, node, list(outbound(graph, node, depth)))
         trace.groups, rest = pager.callees(offset, limit, budget)
         trace.next_offset |= {"outbound": rest} if rest else {}
