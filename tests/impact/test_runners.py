@@ -102,15 +102,19 @@ def test_cargo_runs_unit_and_integration_tests(piped, program):
     program("cargo")
     files = {
         "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
-        "src/lib.rs": "pub mod price;\n",
+        "src/lib.rs": "pub mod price;\npub mod tax;\n",
         "src/price.rs": "pub fn of() -> u8 { return 41; }\n#[cfg(test)]\nmod tests {\n"
         "  use super::*;\n  #[test]\n  fn inside() { assert_eq!(of(), 41) }\n"
         "  #[test]\n  fn unaffected() {}\n}\n",
+        "src/tax.rs": "#[cfg(test)]\nmod tests {\n  macro_rules! check {\n"
+        "    ($name:ident) => { #[test] fn $name() { assert_eq!(crate::price::of(), 41) } };\n"
+        "  }\n  check!(made);\n}\n",
         "tests/api.rs": "#[test]\nfn outside() { assert_eq!(shop::price::of(), 41) }\n",
     }
     output = piped(files, "cargo", "xargs -r cargo test --offline --tests --no-fail-fast --")
     assert set(re.findall(r"test (\S+) \.\.\. FAILED", output)) == {
         "price::tests::inside",
+        "tax::tests::made",
         "outside",
     }
 

@@ -85,6 +85,7 @@ class Impact:
         tests = {id: each for id, each in arrivals.items() if is_case(each.node)}
         for group in {each.node.parent or 0 for each in tests.values()} & tests.keys():
             del tests[group]
+        tests |= {id: each for id, each in arrivals.items() if _may_hold_made_tests(each)}
         tests |= self._inheritors(tests) | self._scripts(tests)
         return ranked(LentTests(self._graph, self._implicit).as_run(list(tests.values())))
 
@@ -210,6 +211,16 @@ class Impact:
         if not re.search(pattern, node.path.rpartition("/")[2]):
             return False
         return not any(symbol.flags & Trait.TEST for symbol in self._graph.symbols_in(node.file))
+
+
+def _may_hold_made_tests(arrival: Arrival) -> bool:
+    """A module of tests that calls `check!(adds, 1, 2);`, which may write a test of any name."""
+    node, macro = arrival.node, arrival.before
+    if not (macro and macro.node.label == Label.Macro and arrival.step in (CALLS, MAY_CALL)):
+        return False
+    usual = registry.conventions(node.language).test_modules
+    is_for_tests = bool(usual) and (node.is_test or node.name in usual)
+    return is_for_tests and node.label in (Label.Module, Label.File)
 
 
 def _is_public(function: Node) -> bool:

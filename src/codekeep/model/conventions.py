@@ -91,6 +91,8 @@ class Conventions:
     # `group_borrowers` names it.
     shared_group: str = ""
     group_borrowers: frozenset[str] = frozenset()
+    # Where macros may write tests: the usual names of the modules that hold tests.
+    test_modules: tuple[str, ...] = ()
     # A file that sets up all the tests in and below its folder.
     fixture_file: str = ""
     # The name of a file of code that the build or the runner reads, and that no test calls.

@@ -1,12 +1,19 @@
 """Rust's habits."""
 
+import re
+
 from codekeep.model.conventions import Conventions, Manifest, Program, RunnableTest, RunnerWords
 from codekeep.model.language import words
+
+_TEST_MODULES = ("tests", "test")
 
 
 def _cargo(test: RunnableTest) -> RunnerWords:
     """`tests::acquires`. A filter matches any part of a name, so an empty one matches all."""
-    return RunnerWords((test.name.replace(".", "::"),))
+    name = test.name.replace(".", "::")
+    module = re.search(r"\bsrc/(?!bin/)(?:.*/)?(?!(?:lib|main|mod)\.rs)(\w+)\.rs$", test.file)
+    # Nearly every file has a module of such a name.
+    return RunnerWords((f"{module[1]}::{name}" if module and name in _TEST_MODULES else name,))
 
 
 def _crate(text: str) -> Manifest:
@@ -27,6 +34,7 @@ _STACK = """Axum Actix=actix-web Rocket Tauri Bevy Leptos gRPC=tonic Tokio Diese
 CONVENTIONS = {
     "rust": Conventions(
         select_test=_cargo,
+        test_modules=_TEST_MODULES,
         runners={"cargo": _cargo},
         build_scripts=r"build\.rs",
         protocols=words(
