@@ -53,6 +53,7 @@ class Subject(NamedTuple):
     prefix: str = ""
     id: int = 0
     path: str = ""  # of a file whose symbols of that name are all the subject
+    heirs: frozenset[int] = frozenset()  # types whose members of that name are the subject too
 
     @classmethod
     def of(cls, symbol: Node | Symbol) -> "Subject":
@@ -139,7 +140,7 @@ def _is_something_else(node: Node, subject: Subject) -> bool:
     if node.name != subject.name or not node.is_symbol or node.flags & Trait.OUTLINE:
         return False
     is_prototype = node.flags & Trait.DECLARATION and node.prefix == subject.prefix
-    return not is_prototype and node.path != subject.path
+    return not is_prototype and node.path != subject.path and node.parent not in subject.heirs
 
 
 def _line_of_name(node: Node, numbers: list[int]) -> int:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from codekeep.analysis.implicit import INHERITANCE
 from codekeep.analysis.mentions import Mention, NameInText, Place, Subject, holders_of
 from codekeep.host.deadline import check
 from codekeep.impact.symbol_edits import Definition, FileChange, SymbolEdit, Version
@@ -17,6 +18,7 @@ from codekeep.model.facts import Symbol
 from codekeep.model.vocabulary import CALLABLE_LABELS, TYPE_LABELS, Trait
 from codekeep.project.sources import Sources
 from codekeep.store.graph import Graph
+from codekeep.store.queries.edges import arriving_at
 from codekeep.store.queries.files import files_with_ids
 from codekeep.text.occurrences import without_strings
 from codekeep.text.stems import parts_of
@@ -49,7 +51,7 @@ def leftovers(
     thorough: bool,
 ) -> Leftovers:
     """The mentions of the lost names, but for the `listed` lines."""
-    subjects = {subject.word: subject for subject in _lost_symbols(edits)}
+    subjects = {subject.word: subject for subject in _lost_symbols(graph, edits)}
     for subject in _ChangedLines(graph, changes).lost_names():
         subjects.setdefault(subject.word, subject)
     found: dict[Place, Mention] = {}
@@ -69,18 +71,35 @@ def leftovers(
     return Leftovers(sorted(found.values()), unread)
 
 
-def _lost_symbols(edits: list[SymbolEdit]) -> Iterator[Subject]:
+def _lost_symbols(graph: Graph, edits: list[SymbolEdit]) -> Iterator[Subject]:
     for edit in edits:
         if edit.kind in ("deleted", "renamed") and edit.old and edit.old.position:
             symbol = edit.old.symbol
             if not symbol.flags & (Trait.UNNAMED | Trait.CONSTRUCTOR):
-                subject = Subject.of(symbol)
-                is_half_done = edit.kind == "renamed" and _has_overloads(edit.old)
-                yield subject._replace(path=edit.old.path) if is_half_done else subject
+                yield _with_kin(graph, edit.old) if edit.kind == "renamed" else Subject.of(symbol)
+
+
+def _with_kin(graph: Graph, renamed: Definition) -> Subject:
+    """Overloads and overrides are one name to a reader, who has the others to look at."""
+    subject, holder = Subject.of(renamed.symbol), renamed.parent.symbol
+    if _has_overloads(renamed):
+        subject = subject._replace(path=renamed.path)
+    if holder.label in TYPE_LABELS:
+        types = [each.id for each in graph.named(holder.name) if each.path == renamed.path]
+        subject = subject._replace(heirs=_heirs(graph, types))
+    return subject
+
+
+def _heirs(graph: Graph, types: list[int]) -> frozenset[int]:
+    found: set[int] = set()
+    while types:
+        edges = arriving_at(graph, types, INHERITANCE).values()
+        types = [*{heir.node for heirs in edges for heir in heirs} - found]
+        found.update(types)
+    return frozenset(found)
 
 
 def _has_overloads(function: Definition) -> bool:
-    """They are one name to a reader, so whoever renames one has the others to look at."""
     own = function.symbol
     namesakes = (each for each in function.version.symbols if each.name == own.name)
     return own.label in CALLABLE_LABELS and sum(each.prefix == own.prefix for each in namesakes) > 1

@@ -36,3 +36,13 @@ def test_the_other_overloads_of_a_renamed_function_are_mentioned(repo):
     answer = repo.edit("a.kt", "show(size", "showSize(size").data()
     assert answer["broken"] == []
     assert {each["file_path"] for each in answer["mentions"]} == {"a.kt", "b.kt"}
+
+
+def test_the_overrides_of_a_renamed_method_are_mentioned_with_their_calls(repo):
+    heir = "import { Pager } from './a'\nclass Book implements Pager {\n  pageCount() {}\n}\n"
+    other = "class Other {\n  pageCount() {}\n}\n"
+    base = "export interface Pager {\n  pageCount(): void\n}\n"
+    repo.commit({"a.ts": base, "b.ts": heir + "new Book().pageCount()\n", "c.ts": other})
+    answer = repo.edit("a.ts", "pageCount", "pages").data()
+    listed = {(each["file_path"], each["line"]) for each in answer["mentions"]}
+    assert listed == {("b.ts", 3), ("b.ts", 5)}
