@@ -15,6 +15,7 @@ _AROUND_A_PATH = frozenset({Op.INSTANCE, Op.CLASS_OF, Op.APPLY, Op.FIRST})
 # Only the end of a path is searched. Before that stand the arguments of calls, which have sites.
 LOOK_BACK = 400
 _WORD = re.compile(rb"[\w\x80-\xff]+")
+_WORD_BYTES = frozenset(b"".join(_WORD.findall(bytes(range(256)))))
 
 
 class Receiver(NamedTuple):
@@ -44,9 +45,10 @@ def _find_word(text: bytes, name: str, end: int) -> int:
     """Where a name last starts before `end`, as a whole word, or -1."""
     word = _word_of(name)
     at = text.rfind(word, 0, end)
-    while at > 0 and _WORD.match(text, at - 1, at):
+    while at > 0 and text[at - 1] in _WORD_BYTES:
         at = text.rfind(word, 0, at)
-    return -1 if at < 0 or _WORD.match(text, at + len(word)) else at
+    after = at + len(word)
+    return -1 if at < 0 or (after < len(text) and text[after] in _WORD_BYTES) else at
 
 
 @lru_cache(1 << 12)

@@ -101,7 +101,8 @@ class FileLinker:
         return self.links
 
     def _link_sites(self, sites: Iterable[Site]) -> None:
-        symbols, node = self.unit.symbols, self.unit.node
+        symbols = self.unit.symbols
+        nodes = list(map(self.unit.node, range(len(symbols))))
         edges, open_calls = self.links.edges, self.links.open_calls
         outcomes: dict[tuple[int, int, int], Outcome] = {}
         for kind, expression, index, line in sites:
@@ -110,7 +111,7 @@ class FileLinker:
             if outcome is None:
                 outcome = outcomes[key] = self.outcome(*key)
             for each in outcome:
-                source = node(index)
+                source = nodes[index]
                 if not isinstance(each, Resolved):
                     row = (source, line, each.name, each.is_member, each.guess, each.resolution)
                     open_calls.append(row)
