@@ -39,21 +39,25 @@ def export(folder: Path) -> None:
 
 
 def _export_channel(channel: Path) -> None:
+    records = [
+        json.loads(path.read_text())
+        for environment in ("toolchain", "compiler", "signer")
+        for path in BUILD.glob(f"{environment}/conda-meta/*.json")
+    ]
+    locked = {record["name"] for record in records}
     listed: dict[str, dict[str, Any]] = {"noarch": defaultdict(dict)}
-    for environment in ("toolchain", "compiler", "signer"):
-        for path in BUILD.glob(f"{environment}/conda-meta/*.json"):
-            record = json.loads(path.read_text())
-            name, subdir = record["fn"], record["subdir"]
-            cached = Path(record["extracted_package_dir"]).with_name(name)
-            if not cached.exists():
-                raise ReleaseError(
-                    f"micromamba's cache has lost {name}. Delete build/{environment}."
-                )
-            (channel / subdir).mkdir(parents=True, exist_ok=True)
-            shutil.copy(cached, channel / subdir)
-            kind = "packages.conda" if name.endswith(".conda") else "packages"
-            facts = {fact: record[fact] for fact in _FACTS if record.get(fact) is not None}
-            listed.setdefault(subdir, defaultdict(dict))[kind][name] = facts
+    for record in records:
+        name, subdir = record["fn"], record["subdir"]
+        cached = Path(record["extracted_package_dir"]).with_name(name)
+        if not cached.exists():
+            raise ReleaseError(f"micromamba's cache has lost {name}. Delete build/ and try again.")
+        (channel / subdir).mkdir(parents=True, exist_ok=True)
+        shutil.copy(cached, channel / subdir)
+        facts = {fact: record[fact] for fact in _FACTS if record.get(fact) is not None}
+        # The solver looks for each, also for those that the locks leave out, such as Tk.
+        facts["depends"] = [each for each in record["depends"] if each.split()[0] in locked]
+        kind = "packages.conda" if name.endswith(".conda") else "packages"
+        listed.setdefault(subdir, defaultdict(dict))[kind][name] = facts
     for subdir, packages in listed.items():
         index = json.dumps({"info": {"subdir": subdir}, **packages}, sort_keys=True)
         (channel / subdir / "repodata.json").write_text(index)
