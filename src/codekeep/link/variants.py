@@ -58,6 +58,7 @@ class Variants:
             is_elsewhere and unit.is_test,
             distance(caller.path, unit.path) if unit.rules.includes else 0,
             not unit.traits & Trait.USUAL,
+            not target.flags & Trait.HEADER,  # a macro may say that it is `static inline`
         )
 
     def body(self, function: Entity, namesakes: Sequence[Entity]) -> Entity:

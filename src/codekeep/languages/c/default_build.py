@@ -38,7 +38,7 @@ _OTHER_PLATFORM = re.compile(
     r"|(?!\w*(?:NO|NOT|DISABLE|WITHOUT)_)\w+_(?:WIN32|WINDOWS|ANDROID|EMSCRIPTEN|CYGWIN)_\w+"
 )
 _USUALLY_DEFINED = re.compile(
-    r"(?:^|_)(?:HAVE|HAS|has|CONFIG|POSIX|LINUX|SUPPORTS?)(?:_|$)|^(?:ENABLE|USE|WITH)"
+    r"(?:^|_)(?:HAVE|has|CONFIG|POSIX|LINUX|SUPPORTS?)(?:_|$)|^(?:HAS_|ENABLE|USE|WITH)"
     r"|^__(?:GNUC|GLIBC|linux|unix|KERNEL|STDC|x86_64|amd64|LP64|clang|cpp_|EXCEPTIONS|GXX_RTTI)"
 )
 # A switch that is read for its value has a default, and one that is only tested has none.

@@ -53,6 +53,8 @@ _INSTANTIATION = re.compile(rb"\n(?:extern )?template (?!<|class\b|struct\b)[^;{
 _MADE_NAME = re.compile(rb"\)\((?<=\w\)\()")
 _NAME_MAKER = re.compile(rb"\w[\w *]*?(?<=[ *])([A-Z][A-Z\d_]++)\(\w++")
 _CALLEE = re.compile(rb"\b(\w++)\(")
+_MACRO_AS_TYPE = re.compile(rb"(?:<|typedef )([A-Z][A-Z\d]*+_[A-Z\d_]*+)(?=\()")
+_COMMENT_OR_STRING = re.compile(rb'//|/\*|"|^\s*+\*')
 _EMPTY_DEFAULT = re.compile(rb"= \{\}(?=\s*+[,)])")  # the grammar lacks this default argument
 _CONSTRAINT = re.compile(rb",(\s*+\w+ENABLE_IF\w*+" + _BRACKETED + rb")(?=[,>])")
 # Macros that open a block inside a function.
@@ -65,7 +67,7 @@ _QT_WORD = re.compile(
     rb"|(?:emit|Q_EMIT) (?=\w+[(.-]))"
 )
 _TRAILING_ATTRIBUTE = re.compile(
-    rb"\)((?: const)?(?: noexcept)?(?: override)?)"
+    rb"\)((?:\s++const)?(?: noexcept)?(?: override)?)"
     rb"((?:\s++(?:%s(?:%s)?|[A-Z]{4,}+%s))++)"
     % (_UPPER, _BRACKETED, _BRACKETED)
     + rb"(?=\s*+(?:\{|;|= 0|override|: ))"
@@ -136,6 +138,7 @@ class Rewriter:
             self._apply(_SPECIFIER, lambda match: b"")
             self._apply(_BEFORE_CONSTRUCTOR, self._before_constructor)
             self._apply(_INSTANTIATION, _blank)
+            self._apply(_MACRO_AS_TYPE, self._macro_as_type)
             self._apply(_LAST_MACRO, lambda match: match[1])
             self._apply(_AFTER_INLINE, lambda match: match[1])
             self._apply(_EMPTY_DEFAULT, lambda match: b"= 0")
@@ -207,6 +210,13 @@ class Rewriter:
             return match[0]
         return match[0][:1] + b"\n" * match[1].count(b"\n")
 
+    def _macro_as_type(self, match: re.Match[bytes]) -> bytes:
+        """The grammar sees a function type in `vector<ITEM_OF(T)>`, and no use of a macro."""
+        line = self.source[max(0, match.start() - 200) : match.start()].rpartition(b"\n")[2]
+        if not _COMMENT_OR_STRING.search(line):
+            self._note(match[1], match.start())
+        return match[0]
+
     def _argument(self, match: re.Match[bytes]) -> bytes:
         self._note(match[1], match.start())
         return match[2]
@@ -262,7 +272,7 @@ class Rewriter:
 
     def _trailer(self, match: re.Match[bytes]) -> bytes:
         # After `if (x)` or a cast, the macro is a statement or an operand.
-        before = self.source[max(0, match.start() - 2000) : match.start()]
+        before = _COMMENT.sub(b"", self.source[max(0, match.start() - 2000) : match.start()])
         head = before[max(map(before.rfind, (b";", b"{", b"}", b"*/"))) + 1 :]
         head = head.partition(b"(")[0].rpartition(b"\n")[2]
         parts = head.replace(b"*", b" ").replace(b"::", b" ").split()

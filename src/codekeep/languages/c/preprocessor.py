@@ -12,7 +12,6 @@ from codekeep.extract.reader import Reader
 from codekeep.languages.c.conditional_code import NOISE, Branches
 from codekeep.languages.c.default_build import CPP_STANDARD, path_traits
 from codekeep.languages.c.defines import Define, add_macros, follow_redefinitions
-from codekeep.languages.c.library import BUILTINS
 from codekeep.languages.c.macro_syntax import Rewriter
 from codekeep.languages.c.missed_calls import Unparsed, add_missed_calls
 from codekeep.model.facts import Op
@@ -189,9 +188,9 @@ def finish(reader: Reader) -> None:
 
 def _add_conditions(reader: Reader, branches: Branches) -> None:
     # A source file knows whether it has included the standard `assert`, but a header does not.
-    certain = () if reader.traits & Trait.HEADER else BUILTINS
+    certain = "" if reader.traits & Trait.HEADER else "assert"
     for symbol in reader.symbols[1:]:
-        name = "" if symbol.name in certain else symbol.name
+        name = "" if symbol.name == certain else symbol.name
         terms, traits = branches.around(symbol.start_line, name)
         if terms:
             symbol.flags |= traits

@@ -38,12 +38,19 @@ def _in_place_of_standard_library(
     """`malloc` is the project's only for a file that includes the project's own."""
     if not unit.traits & Trait.ALTERNATIVE:
         # A project's own `strdup` under a condition is for the platforms that lack one.
-        seen = [row for row in seen if not row.flags & UNBUILT]
+        seen = [row for row in seen if not row.flags & UNBUILT or _is_assert(resolver, unit, row)]
     if not _has_prototype(seen):
         return nearest_first(unit, seen)
     if bodies := _linked_bodies(rows, seen):
         return _with_bodies(resolver, unit, seen, bodies)
     return [row for row in seen if not row.flags & Trait.DECLARATION]
+
+
+def _is_assert(resolver: Resolver, unit: Unit, row: Declaration) -> bool:
+    """A project's `#ifndef assert` holds for the files that do without the standard header."""
+    if row.name != "assert" or {"<assert.h", "<cassert"}.intersection(unit.imported_modules()):
+        return False
+    return not resolver.variants.build_traits(unit.rules, resolver.table.entity(row)) & UNBUILT
 
 
 def _has_prototype(rows: list[Declaration]) -> bool:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections import defaultdict
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from codekeep.extract import forms
 from codekeep.extract.forms import child_of_type, each
@@ -17,14 +21,16 @@ from codekeep.languages.c.cpp.declarators import (
     pointer_to,
     refine,
 )
-from codekeep.model.facts import Op
+from codekeep.model.facts import Bind, Op
 from codekeep.model.language import words
-from codekeep.model.vocabulary import EdgeType
+from codekeep.model.vocabulary import EdgeType, Label
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _CASTS = words("static_cast reinterpret_cast const_cast dynamic_cast down_cast")
+_USINGS = (Bind.IMPORT, Bind.WILDCARD)
+_REOPENINGS = 16
 _SIZES = words("unsigned long short")
 # The built-in types by what they are on 64-bit Linux, as overloads tell them apart.
 _SAME_AS = {
@@ -197,6 +203,25 @@ def _using(reader: Reader, node: Node) -> None:
         reader.add_import(path[-1], _qualified(reader, target), node)
 
 
+def _finish(reader: Reader) -> None:
+    preprocessor.finish(reader)
+    _carry_usings(reader)
+
+
+def _carry_usings(reader: Reader) -> None:
+    """A `using` in `namespace shop {...}` still holds when the file opens `shop` again."""
+    usings = [each for each in reader.bindings if each.scope and each.kind in _USINGS]
+    blocks: dict[str, list[int]] = defaultdict(list)
+    for index, symbol in enumerate(reader.symbols if usings else ()):
+        if symbol.label == Label.Module:
+            blocks[symbol.prefix + symbol.name].append(index)
+    for using in usings:
+        block = reader.symbols[using.scope]
+        alike = blocks[block.prefix + block.name]
+        later = bisect_right(alike, using.scope)
+        reader.bindings += [replace(using, scope=at) for at in alike[later : later + _REOPENINGS]]
+
+
 QUERIES = {"cpp": ("../c_family.scm", "cpp.scm")}
 
 SYNTAX = Syntax(
@@ -256,5 +281,5 @@ SYNTAX = Syntax(
     qualifiers=("const", "struct"),
     prepare=preprocessor.prepare,
     refine=refine,
-    finish=preprocessor.finish,
+    finish=_finish,
 )
