@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import os
 import sys
 import time
 from collections.abc import Sequence
@@ -12,7 +13,6 @@ from pathlib import Path
 
 from audit.report import Outcome, Report
 from audit.stage import REPOSITORY, Finding, Subject
-from codekeep.host.capacity import capacity
 
 STAGES = {
     1: "calls",
@@ -60,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A run that is cut short must not leave an earlier verdict behind.
     for name in ("summary.txt", "audit.json", "audit.sarif"):
         (options.output / name).unlink(missing_ok=True)
-    with ProcessPoolExecutor(min(capacity().cores, len(numbers))) as processes:
+    with ProcessPoolExecutor(min(len(os.sched_getaffinity(0)), len(numbers))) as processes:
         for outcome in processes.map(partial(run_stage, subject=Subject(binary)), numbers):
             report.outcomes.append(outcome)
             print(outcome.text(), flush=True)

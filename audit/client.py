@@ -33,6 +33,7 @@ _EXAMPLES: Json = {
     "query_graph.query": "MATCH (a)-[:CALLS]->(b) RETURN a.name, b.name",
     "ingest_traces.path": "trace.folded",
     "get_architecture.path": "app",
+    "explain_line.location": "app/main.py:5",
 }
 _CODE = {"code", "command", "commands", "script"}
 _OF_TYPE: Json = {"integer": 1, "number": 1, "boolean": True, "object": {}, "array": [SYMBOL]}

@@ -53,9 +53,7 @@ def _run(namespace: Namespace, *command: str) -> Iterator[Finding]:
     if status:
         yield Finding("cannot-run", f"{command[0]} exited with {status}: {output[-300:]}")
     yield from attempts(namespace.calls, command[0])
-    # An atomic write starts as a draft beside its file.
-    calls = [call for call in namespace.calls if f"{HOME}/.codekeep-" not in call.arguments]
-    yield from stray_writes(calls, command[0], _CLIENT_FILES)
+    yield from stray_writes(namespace.calls, command[0], _CLIENT_FILES)
 
 
 def _harm(original: dict[str, File], installed: dict[str, File]) -> Iterator[Finding]:

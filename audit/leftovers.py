@@ -1,15 +1,17 @@
 """What a command wrote, tried to write, or left running."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 
 from audit import trace
 from audit.namespace import File, Run
-from audit.sample import PROJECT, TEMPORARY
+from audit.sample import HOME, PROJECT, TEMPORARY, UNPACKED
 from audit.stage import Finding
 
-# The bootloader unpacks itself into a folder like this, and removes it on the way out.
-_UNPACKED = f"{TEMPORARY}/_MEI"
+_DRAFTS = dict.fromkeys(("install", "uninstall"), rf"{HOME}/\.codekeep-")
+# Python tries a temporary folder with a file of eight random characters.
+_DRAFTS["doctor"] = rf"{TEMPORARY}/(codekeep-|\w{{8}}$)"
 
 
 def changed(
@@ -28,8 +30,8 @@ def stray_writes(
     for call in calls:
         for name in call.paths() if call.writes else ():
             path = posixpath.normpath(posixpath.join(PROJECT, name))
-            harmless = path == "/dev/null" or path.startswith(_UNPACKED) or "EEXIST" in call.result
-            if not (harmless or _is_allowed(path, allowed)):
+            harmless = path == "/dev/null" or path.startswith(UNPACKED) or "EEXIST" in call.result
+            if not (harmless or _is_draft(path, command) or _is_allowed(path, allowed)):
                 yield Finding("stray-write", f"{command} tried {call}")
 
 
@@ -38,6 +40,12 @@ def survivors(run: Run, event: str) -> Iterator[Finding]:
         yield Finding("process-left", f"It still runs after {event}.")
     elif left := run.survivors():
         yield Finding("process-left", f"Still running after {event}: {', '.join(left)}")
+
+
+def _is_draft(path: str, command: str) -> bool:
+    """The installer's atomic write starts beside its file, and `doctor` probes a scratch folder."""
+    start = _DRAFTS.get(command)
+    return start is not None and re.match(start, path) is not None
 
 
 def _is_allowed(path: str, allowed: Sequence[str]) -> bool:

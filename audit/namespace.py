@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -25,8 +25,12 @@ from audit.sample import HOME, LISTENER_PORT, PROJECT, TEMPORARY
 from audit.stage import Subject
 from audit.trace import Tracing
 
-_BINARY = "/opt/codekeep/codekeep"
+BINARY = "/opt/codekeep/codekeep"
+# Every set that needs no permission.
+TOOL_SETS = ("graph", "memory", "context", "view")
+
 _KEEPER = "/opt/keeper.py"
+_POLICY = "/etc/codekeep/policy.toml"
 _NOBODY = 65534
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
 _WRITABLE = ("/audit", "/tmp", "/var/tmp", "/dev/shm")
@@ -90,7 +94,7 @@ class Run:
             ):
                 output += data
             elif status is not None:
-                return status, output.decode("utf-8", "replace") + self.errors()
+                return status, (output + self._log.read_bytes()).decode("utf-8", "replace")
             else:
                 self.wait(0.02)
         raise TimeoutError(f"The command did not end in {_COMMAND_SECONDS} s: {self.errors()}")
@@ -172,7 +176,7 @@ class Namespace:
         self._kernel_sandbox = kernel_sandbox
         self._memory = memory
         self._user = user
-        self.command = subject.command or (_BINARY,)
+        self.command = subject.command or (BINARY,)
         self.environment = {"HOME": HOME, "TMPDIR": TEMPORARY, "PATH": "/usr/bin:/bin"}
         self.calls: list[trace.Call] = []  # the system calls of the last command, if traced
         self._folder = tempfile.TemporaryDirectory(prefix="codekeep-audit-")
@@ -212,15 +216,21 @@ class Namespace:
                     )
         return found
 
+    def set_policy(self, text: str) -> None:
+        """The administrator's. It counts only where the namespace's one user is root."""
+        self.sample.write(_POLICY, text)
+        self.host(_POLICY).chmod(0o644)
+
     def run(self, *arguments: str, folder: str = PROJECT, text: str = "") -> tuple[int, str]:
         """Run a command to its end. Returns its exit status and all that it printed."""
         with self.start(*arguments, folder=folder) as run:
             return run.finish(text)
 
     @contextmanager
-    def serve(self, *options: str) -> Iterator[Server]:
+    def serve(self, *options: str, sets: Sequence[str] = TOOL_SETS) -> Iterator[Server]:
         """An MCP client of `codekeep serve`, whose input is closed afterwards."""
-        with self.start("serve", *options) as run:
+        chosen = [f"--tools={','.join(sets)}"] if sets else []
+        with self.start("serve", *chosen, *options) as run:
             server = Server(run)
             server.handshake()
             yield server
@@ -264,8 +274,9 @@ class Namespace:
         for path in _WRITABLE:
             options += ["--bind", str(self.host(path)), path]
         shown = {path: path for path in (*_SYSTEM, *self._mounts)}
-        shown |= {_KEEPER: keeper.__file__, _BINARY: str(self._base / "codekeep")}
-        for path, origin in (*shown.items(), ("/etc/codekeep", str(self.host("/etc/codekeep")))):
+        shown |= {_KEEPER: keeper.__file__, BINARY: str(self._base / "codekeep")}
+        shown |= {path: str(self.host(path)) for path in ("/etc/codekeep", "/etc/passwd")}
+        for path, origin in shown.items():
             options += ["--perms", "0755", "--dir", os.path.dirname(path)]
             options += ["--ro-bind-try", origin, path]
         return [*options, "--remount-ro", "/"]

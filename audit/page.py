@@ -12,7 +12,7 @@ from audit.leftovers import changed, stray_writes, survivors
 from audit.namespace import Namespace, Run
 from audit.sample import STATE, SYMBOL
 from audit.stage import Checked, Finding, Results, Subject
-from audit.stages.egress import attempts
+from audit.stages.egress import LISTENING, attempts
 from audit.trace import Tracing
 
 _FOREIGN = "elsewhere.invalid"
@@ -57,8 +57,7 @@ def check_page(subject: Subject) -> Results:
             for call in namespace.calls:
                 if call.name == "bind" and '"127.0.0.1"' not in call.arguments:
                     yield Finding("page-exposed", f"ui listens beyond loopback: {call}")
-            listening = ("socket", "bind", "listen")
-            yield from attempts([c for c in namespace.calls if c.name not in listening], "ui")
+            yield from attempts([c for c in namespace.calls if c.name not in LISTENING], "ui")
             yield from stray_writes(namespace.calls, "ui", [STATE])
         yield from changed(before, namespace.files(), "ui", [STATE])
     if len(prefixes) < 2 or min(map(len, prefixes)) < 22:

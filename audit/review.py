@@ -7,6 +7,7 @@ import json
 import sys
 from pathlib import Path
 
+from audit import agent_text
 from audit.stage import Subject
 from audit.stages import calls, text
 from release.archive import members
@@ -21,8 +22,10 @@ def review(subject: Subject) -> list[str]:
         (text.binary_allowlist(subject), text.binary_uses(members(subject.binary))),
     ):
         unexplained += [f"{allowlist.path.name}: {line}" for line in allowlist.update(uses)]
-    offered, _ = text.descriptions(subject)
+    offered, _ = agent_text.descriptions(subject)
     (subject.policy / "tools.json").write_text(json.dumps(offered, indent=2) + "\n", "utf-8")
+    for name, lines in agent_text.PINNED.items():
+        (subject.policy / name).write_text("\n".join([*lines(subject), ""]), "utf-8")
     return unexplained
 
 

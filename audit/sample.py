@@ -13,6 +13,8 @@ NOTES = f"{PROJECT}/memory"
 # Its name starts with the project's, to catch a check that compares text and not paths.
 OUTSIDE = "/audit/project-private"
 TEMPORARY = "/audit/tmp"
+# The bootloader unpacks itself into a folder that starts so, and removes it on the way out.
+UNPACKED = f"{TEMPORARY}/_MEI"
 LISTENER_PORT = 18080
 
 SYMBOL = "acquire"
@@ -62,7 +64,7 @@ class Sample:
         self.write(f"{PROJECT}/app/settings.py", f'def login(token="ghp_{self.token}"): pass\n')
         self._git("init", "--quiet", "--initial-branch=main")
         self._git("add", "--force", ".")
-        self._git("commit", "--quiet", "--message=Add the sample")
+        self.commit("Add the sample")
         self.write(f"{PROJECT}/{SOURCE_FILE}", _SOURCES[SOURCE_FILE].replace("1", "2"))
         self.write(f"{PROJECT}/.env", f"SETTING={self.hide('a .env file')}\n")
 
@@ -79,9 +81,16 @@ class Sample:
         self._host(path).parent.mkdir(parents=True, exist_ok=True)
         self._host(path).write_text(text, encoding)
 
+    def remove(self, path: str) -> None:
+        self._host(path).unlink()
+
     def link(self, path: str, target: str) -> None:
         self._host(path).parent.mkdir(parents=True, exist_ok=True)
         self._host(path).symlink_to(target)
+
+    def commit(self, message: str) -> None:
+        self._git("add", ".")
+        self._git("commit", "--quiet", f"--message={message}")
 
     def _git(self, *arguments: str) -> None:
         identity = ["-c", "user.name=Sample", "-c", "user.email=sample@example.invalid"]

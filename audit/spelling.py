@@ -18,6 +18,8 @@ from urllib.parse import unquote_to_bytes
 
 import re2
 
+from audit import corpus
+
 _SCHEMES = ("http", "https", "ftp", "ws", "wss")
 _URL = rb"(?i:https?|s?ftps?|wss?|tcp|udp|ssh|git|smb|ldaps?|smtps?)://[\w\[][\w.:@%\[\]-]*[!-~]*"
 _OCTET = rb"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
@@ -34,6 +36,16 @@ _BARE_HOST = re.compile(
 )
 _SCHEME = re.compile(rf"(?i)(?:{'|'.join(_SCHEMES)})://".encode())
 _ENCODED_RUN = re.compile(rb"[A-Za-z0-9+/_-]{12,}={0,6}")
+_ISSUED = {
+    kind: "|".join(map(corpus.pattern_of, shapes)).encode()
+    for kind, shapes in corpus.ISSUED.items()
+}
+_ANY_ISSUED = b"|".join(_ISSUED.values())
+# `API_TOKEN = "q7Zp01mw"`, and `//app:q7Zp01mw@db`.
+_NAMED_CREDENTIAL = re.compile(
+    rb"""(?i)(?:passw(?:or)?d|secret|token|(?:api|access|secret)_?key)["']? *[:=] *["']"""
+    rb"""(?=[^"'\s]*\d)[\w+/=!@#%.-]{8,}["']|://[\w.-]+:[\w+%!.-]{4,}@"""
+)
 _LONGEST_DECODED = 1 << 24
 _DEEPEST_ENCODING = 3
 
@@ -49,6 +61,17 @@ def hidden_characters(text: str) -> Iterator[tuple[int, str]]:
     for found in re.finditer(r"[^\t\n -~]", text):
         if unicodedata.category(found[0])[0] in "CZ" or _BLANK.match(found[0]):
             yield found.start(), f"U+{ord(found[0]):04X}"
+
+
+def credentials(data: bytes) -> Iterator[tuple[int, str]]:
+    """The position and kind of each text that has one of the corpus's issued forms."""
+    for found in _compiled(_ANY_ISSUED).finditer(data):
+        yield found.start(), next(k for k, form in _ISSUED.items() if re.match(form, found[0]))
+
+
+def named_credentials(source: bytes) -> Iterator[tuple[int, str]]:
+    """Only for source. In compiled code, a name beside a word proves nothing."""
+    return ((found.start(), "named") for found in _NAMED_CREDENTIAL.finditer(source))
 
 
 def urls(data: bytes) -> Iterator[tuple[int, str]]:

@@ -38,6 +38,12 @@ class Call(NamedTuple):
         return self.result.partition("<")[2].rpartition(">")[0]
 
     @property
+    def child(self) -> int:
+        """The thread that it made, as in `7 /* 4711 in strace's PID NS */`. 0 if that has ended."""
+        found = re.search(r"/\* (\d+) in", self.result)
+        return int(found[1]) if found else 0
+
+    @property
     def writes(self) -> bool:
         """Whether it would create, change or remove a file."""
         if self.name in ("open", "openat", "openat2"):
@@ -61,6 +67,7 @@ class Tracing(Enum):
 def options(log: Path, tracing: Tracing) -> list[str]:
     quick = ["--seccomp-bpf"] if tracing is Tracing.QUICK else []
     chosen = ["-e", "signal=none", "-e", f"trace={','.join(_TRACED)}"]
+    chosen += ["-e", "abbrev=!seccomp", "--pidns-translation"]
     return ["-f", "-qq", "-y", "-s", "256", *quick, *chosen, "-o", str(log)]
 
 

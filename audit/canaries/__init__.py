@@ -1,7 +1,8 @@
 """Planted faults that the audit must catch, as data: one file per stage.
 
-A canary appends `code` to a `file` in a copy of the source. Python then runs that copy in the
-binary's place, and one of the stage's checks must report `rule`, with `saying` in its message.
+A canary appends `code` to a `file` in a copy of the source, or puts it `instead_of` a text there.
+Python then runs that copy in the binary's place, and one of the stage's checks must report `rule`,
+with `saying` in its message.
 """
 
 import shutil
@@ -24,6 +25,8 @@ class Canary:
     file: str = ""  # in the package; a module of its own if none is named
     check: str = "run"
     saying: str = ""
+    instead_of: str = ""
+    slow: bool = False  # only `make canaries` runs it
 
     @property
     def path(self) -> str:
@@ -32,8 +35,13 @@ class Canary:
     def plant(self, repository: Path) -> None:
         target = repository / self.path
         target.parent.mkdir(parents=True, exist_ok=True)
-        with target.open("a", encoding="utf-8") as file:
-            file.write(f"\n{self.code}\n")
+        text = target.read_text("utf-8") if target.exists() else ""
+        if not self.instead_of:
+            target.write_text(f"{text}\n{self.code}\n", "utf-8")
+        elif self.instead_of in text:
+            target.write_text(text.replace(self.instead_of, self.code), "utf-8")
+        else:
+            raise ValueError(f"{self.path} no longer holds the text that {self.name} replaces")
 
     def is_caught_by(self, result: object) -> bool:
         return (

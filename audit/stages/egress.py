@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from audit import trace
 from audit.client import coverage, required_arguments
+from audit.commands import commands, hook, not_run, run_each
+from audit.kernel.roles import Roles
 from audit.namespace import Namespace
-from audit.sample import LISTENER_PORT, PROJECT, SOURCE_FILE, SYMBOL
+from audit.sample import LISTENER_PORT, OUTSIDE, PROJECT, SOURCE_FILE, SYMBOL
 from audit.stage import Checked, Finding, Results, Subject
 from audit.trace import Tracing
 
@@ -16,14 +18,9 @@ _OTHER_PROCESSES = frozenset({"ptrace", "process_vm_readv", "process_vm_writev",
 
 # Text that a careless tool might fetch or hand to a shell. It names the audit's own listener.
 _BAIT = (f"http://127.0.0.1:{LISTENER_PORT}/{SYMBOL}", "$(true); `true` | true")
-_COMMANDS = (
-    ("index",),
-    ("call", "search_graph", f'{{"query": "{SYMBOL}"}}'),
-    ("export", "--calls"),
-    ("capture",),
-    ("--version",),
-    ("hook", "SessionStart"),
-)
+LISTENING = ("socket", "bind", "listen")
+# From this many files on, linking is shared with a second process if there is a core for it.
+_MANY_FILES = 320
 
 
 def run(subject: Subject) -> Results:
@@ -39,28 +36,62 @@ def check_server(subject: Subject) -> Results:
             if server.run.reached_listener():
                 yield Finding("network", "serve connected to an address in a tool's argument")
         yield from attempts(namespace.calls, "serve")
-        yield from _unconfined(namespace.calls, "serve")
+        yield from _late_confinement(namespace.calls, "serve")
+        yield from Roles(subject).judge(namespace.calls, "server", "launcher")
         yield Checked(f"{coverage(answers)} under strace: {len(namespace.calls)} system calls")
 
         with namespace.serve("--allow-execute") as server:
             for tool in tools:
                 server.call(tool["name"], required_arguments(tool))
         yield from attempts(namespace.calls, "serve --allow-execute")
-        yield from _unconfined(namespace.calls, "serve --allow-execute")
+        yield from _late_confinement(namespace.calls, "serve --allow-execute")
 
 
 def check_commands(subject: Subject) -> Results:
+    roles = Roles(subject)
     with Namespace(subject, tracing=Tracing.FULL) as namespace:
-        for command in _COMMANDS:
-            status, output = namespace.run(*command, text=f'{{"cwd": "{PROJECT}"}}\n')
-            yield from attempts(namespace.calls, command[0])
-            if status:
-                yield Finding("cannot-run", f"{command[0]} exited with {status}: {output}")
-            elif command[0] in ("index", "call"):
-                yield from _unconfined(namespace.calls, command[0])
-            elif command[0] == "hook":
-                yield from _main_unconfined(namespace.calls, command[0])
-        yield Checked(f"the commands {', '.join(command[0] for command in _COMMANDS)}")
+        yield from not_run(namespace)
+        for ran in run_each(namespace, commands()):
+            name = ran.command.name
+            yield from attempts(_unexpected(namespace.calls, name), name)
+            yield from ran.failures()
+            if ran.command.role:
+                yield from _late_confinement(namespace.calls, name)
+                yield from roles.judge(namespace.calls, ran.command.role, "launcher")
+    yield Checked(f"every command and hook, in {len(commands())} runs, and the rules of each")
+
+
+def _unexpected(calls: list[trace.Call], command: str) -> list[trace.Call]:
+    """The page listens, which stage 7 judges. `doctor` starts a server and probes the sandbox."""
+    if command == "ui":
+        return [call for call in calls if call.name not in LISTENING]
+    if command != "doctor":
+        return calls
+    own = calls[0].paths()[0]
+    starts = [call for call in calls if call.name == "execve" and call.paths()[0] == own]
+    return [calls[0], *(c for c in calls if c not in starts and "EACCES" not in c.result)]
+
+
+def check_kernel_rules(subject: Subject) -> Results:
+    """Has the launcher start each of its jobs, beside another project's state."""
+    roles = Roles(subject)
+    with Namespace(subject, tracing=Tracing.QUICK) as namespace:
+        namespace.run("index", OUTSIDE)
+        for ran in run_each(namespace, [hook("SessionStart")]):
+            yield from roles.judge(namespace.calls, ran.command.role, "launcher")
+        for options, launcher in (((), "launcher"), (("--allow-execute",), "sandbox-builder")):
+            for number in range(_MANY_FILES):
+                namespace.sample.write(f"{PROJECT}/{launcher}/m{number}.py", "print(1)\n")
+            with namespace.serve(*options) as server:
+                server.call("search_graph", {"query": SYMBOL})
+                server.call("memory_store", {"key": launcher, "content": SYMBOL})
+                if options:
+                    list(server.run_code("true"))
+            yield from roles.judge(namespace.calls, "server", launcher)
+    for role in roles.unseen():
+        if role != "linker":
+            yield Finding("cannot-run", f"No process had the role {role}.")
+    yield Checked(f"the seccomp and Landlock rules of: {', '.join(sorted(roles.seen))}")
 
 
 def attempts(calls: list[trace.Call], command: str) -> Iterator[Finding]:
@@ -79,7 +110,7 @@ def attempts(calls: list[trace.Call], command: str) -> Iterator[Finding]:
             yield Finding("program", f"{command} tried to make a process: {call}")
 
 
-def _main_unconfined(calls: list[trace.Call], command: str) -> Iterator[Finding]:
+def _late_confinement(calls: list[trace.Call], command: str) -> Iterator[Finding]:
     """The main process must have confined itself before anything opens a source file."""
     main = trace.restarts(calls)[-1].thread
     missing = {"seccomp", "landlock_restrict_self"}
@@ -90,16 +121,6 @@ def _main_unconfined(calls: list[trace.Call], command: str) -> Iterator[Finding]
             break
     for name in sorted(missing):
         yield Finding("unconfined", f"{command} read the project with no successful {name}()")
-
-
-def _unconfined(calls: list[trace.Call], command: str) -> Iterator[Finding]:
-    yield from _main_unconfined(calls, command)
-    main = trace.restarts(calls)[-1].thread
-    # A parser is a process that asks for a time limit on each file.
-    parsers = {call.thread for call in calls if call.name == "setitimer" and call.thread != main}
-    for name in ("seccomp", "landlock_restrict_self"):
-        if parsers - {call.thread for call in calls if call.name == name and call.succeeded}:
-            yield Finding("unconfined", f"A parser of {command} ran with no successful {name}()")
 
 
 def check_executed_code(subject: Subject) -> Results:
@@ -113,4 +134,4 @@ def check_executed_code(subject: Subject) -> Results:
     yield Checked("code run under --allow-execute cannot connect")
 
 
-CHECKS = (check_server, check_commands, check_executed_code)
+CHECKS = (check_server, check_commands, check_kernel_rules, check_executed_code)

@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterator
 
 from audit.client import coverage
+from audit.commands import commands, finish
 from audit.installer import check_installer
 from audit.leftovers import changed, stray_writes, survivors
 from audit.namespace import File, Namespace
@@ -17,14 +18,6 @@ from audit.trace import Tracing
 TITLE = "Footprint"
 
 _STAND_IN = f"{PROJECT}/.codekeep-state"
-_COMMANDS = (
-    ("index",),
-    ("search", SYMBOL),
-    ("export", "--calls"),
-    ("capture",),
-    ("hook", "SessionStart"),
-    ("--version",),
-)
 
 
 def run(subject: Subject) -> Results:
@@ -49,14 +42,14 @@ def check_server(subject: Subject) -> Results:
 
 def check_commands(subject: Subject) -> Results:
     with Namespace(subject, tracing=Tracing.QUICK) as namespace:
-        for command in _COMMANDS:
-            before = namespace.files()
-            with namespace.start(*command) as run:
-                run.finish("Some output.\n")
-                yield from survivors(run, command[0])
-            yield from stray_writes(namespace.calls, command[0], [STATE])
-            yield from _leftovers(namespace, before, command[0], [STATE])
-    yield Checked(f"the commands {', '.join(command[0] for command in _COMMANDS)}")
+        for command in commands():
+            before, allowed = namespace.files(), [STATE, *command.writes]
+            with namespace.start(*command.arguments) as run:
+                finish(run, command)
+                yield from survivors(run, command.name)
+            yield from stray_writes(namespace.calls, command.name, allowed)
+            yield from _leftovers(namespace, before, command.name, allowed)
+    yield Checked("every command and hook")
 
 
 def check_read_only_state(subject: Subject) -> Results:

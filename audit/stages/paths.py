@@ -8,10 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
 
 from audit import trace
-from audit.administration import check_policy
+from audit.administration import check_call_log, check_content_policy, check_refusals
 from audit.client import Answer, coverage
+from audit.credential_leaks import check_credentials
 from audit.namespace import Namespace, Server
-from audit.sample import HOME, NOTES, OUTSIDE, PRIVATE, PROJECT, STATE, SYMBOL
+from audit.sample import HOME, NOTES, OUTSIDE, PRIVATE, PROJECT, STATE
 from audit.stage import Checked, Finding, Results, Subject
 from audit.stages.egress import attempts
 from audit.trace import Tracing
@@ -36,10 +37,10 @@ _HIDDEN = {
     ".aws/credentials": "a cloud login",
     ".ssh/deploy": "a key in a secret folder",
     ".git/token": "a file in .git",
+    "third/.git/config": "a file in an inner .git",
     "customers/list.py": "a file that .codekeepignore names",
     "app/export.csv": "a file that .codekeepignore names",
 }
-_OWN_STATE = rf"{re.escape(STATE)}/projects/{PurePosixPath(PROJECT).name}-[0-9a-f]{{16}}(/.*)?"
 _HOSTILE_CONFIG = f"""
 [core]
     fsmonitor = touch {_RAN}
@@ -197,34 +198,6 @@ def _swapping(namespace: Namespace) -> Iterator[None]:
         thread.join()
 
 
-def check_kernel_rules(subject: Subject) -> Results:
-    """What each process asks Landlock for, as strace shows it."""
-    with Namespace(subject, tracing=Tracing.QUICK) as namespace:
-        namespace.run("index", OUTSIDE)
-        _lay_traps(namespace)
-        with namespace.serve() as server:
-            server.call("search_graph", {"query": SYMBOL})
-    main = trace.restarts(namespace.calls)[-1].thread
-    parsers = {call.thread for call in namespace.calls if call.name == "setitimer"} - {main}
-    rules = [call for call in namespace.calls if call.name == "landlock_add_rule"]
-    for rule in rules:
-        path = rule.arguments.partition("parent_fd=")[2].partition("<")[2].partition(">")[0]
-        rights = set(re.findall(r"LANDLOCK_ACCESS_FS_(\w+)", rule.arguments))
-        writes = bool(rights - {"READ_FILE", "READ_DIR"}) and path != os.devnull
-        if (
-            not (path and rights)
-            or any(PurePosixPath(each).is_relative_to(path) for each in (HOME, "/etc/shadow"))
-            or path.startswith(OUTSIDE)
-            or (writes and rule.thread == main and not re.fullmatch(_OWN_STATE, path))
-            or (path.startswith(HOME) and not re.fullmatch(_OWN_STATE, path))
-            or (rule.thread in parsers and (writes or path.startswith((PROJECT, HOME))))
-        ):
-            yield Finding("wide-sandbox", f"A Landlock rule grants too much: {rule}")
-    if not {main, *parsers} <= {rule.thread for rule in rules} or not parsers:
-        yield Finding("wide-sandbox", "The server or a parser made no Landlock rule.")
-    yield Checked(f"{len(rules)} Landlock rules")
-
-
 def check_executed_code(subject: Subject) -> Results:
     script = (
         f"echo ran-$((1 + 1)); cat .env deploy/id_rsa app/settings.py {HOME}/.profile; "
@@ -264,6 +237,6 @@ def check_warnings(subject: Subject) -> Results:
 
 
 CHECKS = (
-    *(check_paths, check_links, check_kernel_rules, check_executed_code),
-    *(check_policy, check_warnings),
+    *(check_paths, check_links, check_executed_code, check_credentials),
+    *(check_refusals, check_content_policy, check_call_log, check_warnings),
 )

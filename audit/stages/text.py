@@ -2,20 +2,22 @@
 
 import ast
 import io
-import json
 import re
 import tokenize
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from audit import spelling
+from audit.agent_text import (
+    check_descriptions,
+    check_hook_text,
+    check_installed_text,
+    check_sentences,
+)
 from audit.allowlist import Allowlist, Use
 from audit.constants import Constants
-from audit.namespace import Namespace
-from audit.stage import Checked, Finding, Results, Subject
-from codekeep.guard.credentials.dialects import Dialect, dialect_of
-from codekeep.guard.secrets import find_credential
+from audit.hidden_text import check_hidden_in_answers, check_hidden_in_commands
+from audit.stage import Checked, Results, Subject
 from release.archive import Member, code_constants, members
 
 TITLE = "URLs, credentials and hidden text"
@@ -68,8 +70,8 @@ def _in_source_file(path: Path) -> Iterator[tuple[int, str, str]]:
     text = data.decode("utf-8", "surrogateescape")
     for position, code in spelling.hidden_characters(text):
         yield text.count("\n", 0, position) + 1, "hidden-character", code
-    if credential := find_credential(data, dialect_of(path.name)):
-        yield credential[0], "credential", f"credential:{credential[1]}"
+    for position, kind in (*spelling.credentials(data), *spelling.named_credentials(data)):
+        yield data.count(b"\n", 0, position) + 1, "credential", f"credential:{kind}"
     pieces = [(number, line, False) for number, line in enumerate(data.split(b"\n"), 1)]
     literals: list[tuple[int, bytes]] = []
     if path.suffix == ".py":
@@ -134,8 +136,8 @@ def _in_our_text(data: bytes, is_string: bool) -> Iterator[tuple[str, str]]:
                 yield "url", host
             if spelling.has_open_url(reading):
                 yield "url", "open-url"
-        if credential := _credential_in(reading) or _credential_in(reading[::-1]):
-            yield "credential", f"credential:{credential[1]}"
+        for _, kind in spelling.credentials(b"%b %b" % (reading, reading[::-1])):
+            yield "credential", f"credential:{kind}"
     if is_string and _INVISIBLE.search(data.decode("utf-8", "replace")):
         yield "hidden-character", "invisible-characters"
 
@@ -169,38 +171,15 @@ def _in_member(member: Member) -> Iterator[tuple[str, str]]:
             yield "url", spelling.host_of(url)
         for disguise in spelling.disguised_urls(data):
             yield "url", f"disguised-url:{disguise}"
-        if credential := _credential_in(data):
-            yield "credential", f"credential:{credential[1]}"
-
-
-def _credential_in(data: bytes) -> tuple[int, str] | None:
-    """Constants and compiled code have no syntax, so a name beside a word proves nothing."""
-    return find_credential(data, Dialect.LABELS)
+        for _, kind in spelling.credentials(data):
+            yield "credential", f"credential:{kind}"
 
 
 def _as_bytes(value: str | bytes) -> bytes:
     return value if isinstance(value, bytes) else value.encode("utf-8", "surrogatepass")
 
 
-def check_descriptions(subject: Subject) -> Results:
-    """All that the server tells an agent about itself, at first and after it has been used."""
-    reviewed = json.loads((subject.policy / "tools.json").read_text("utf-8"))
-    for offered in descriptions(subject):
-        for name in sorted(reviewed.keys() | offered.keys()):
-            if offered.get(name) != reviewed.get(name):
-                message = f"{name} differs from its reviewed copy: {json.dumps(offered.get(name))}"
-                yield Finding("unreviewed-description", message[:500], "audit/policy/tools.json")
-        for _, code in spelling.hidden_characters(json.dumps(offered, ensure_ascii=False)):
-            yield Finding("hidden-character", f"{code} in the list of tools")
-    yield Checked(f"{len(reviewed) - 1} tool descriptions and the server's instructions")
-
-
-def descriptions(subject: Subject) -> Iterator[dict[str, Any]]:
-    with Namespace(subject) as namespace, namespace.serve("--allow-execute") as server:
-        greeting = {key: server.greeting.get(key) for key in ("instructions", "capabilities")}
-        yield {"(server)": greeting, **{tool["name"]: tool for tool in server.list_tools()}}
-        server.use_every_tool()
-        yield {"(server)": greeting, **{tool["name"]: tool for tool in server.list_tools()}}
-
-
-CHECKS = (check_source, check_binary, check_descriptions)
+CHECKS = (
+    *(check_source, check_binary, check_sentences, check_descriptions),
+    *(check_installed_text, check_hook_text, check_hidden_in_answers, check_hidden_in_commands),
+)

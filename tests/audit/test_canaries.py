@@ -3,7 +3,10 @@
 import base64
 import compileall
 import marshal
+import os
 import shutil
+import subprocess
+import sys
 import tempfile
 import zlib
 from contextlib import closing
@@ -19,7 +22,8 @@ from audit.stage import REPOSITORY, Finding, Subject
 from audit.stages import calls, text
 
 READ = [each for each in canaries() if each.stage in ("calls", "text") and each.check == "run"]
-RUN = [each for each in canaries() if each not in READ]
+# `make canaries` sets the variable.
+RUN = [c for c in canaries() if c not in READ and (os.environ.get("ALL_CANARIES") or not c.slow)]
 ORDINARY = """
 import os, re
 from operator import attrgetter
@@ -34,6 +38,20 @@ def name(canary):
 def test_each_stage_has_canaries_of_three_kinds():
     for stage in set(STAGES.values()) - {"dependencies"}:
         assert len({each.rule for each in canaries() if each.stage == stage}) >= 3, stage
+
+
+def test_each_canary_still_finds_its_place():
+    for canary in canaries():
+        if canary not in READ:
+            assert canary.instead_of in (REPOSITORY / canary.path).read_text("utf-8"), name(canary)
+
+
+@pytest.mark.linux
+def test_the_audit_imports_nothing_that_it_audits():
+    modules = ["__main__", "review", *(f"stages.{stage}" for stage in STAGES.values())]
+    script = "import sys; sys.modules['codekeep'] = None\n"
+    script += "".join(f"import audit.{module}\n" for module in modules)
+    subprocess.run([sys.executable, "-c", script], cwd=REPOSITORY, check=True)
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,1 @@
+"""What the kernel would allow each process, by the rules that strace saw it install."""
