@@ -136,7 +136,9 @@ class _Accounts:
 
 
 def _is_something_else(node: Node, subject: Subject) -> bool:
-    """A key in a data file may well refer to the subject, and its prototype is the subject."""
+    """A data file's key or a test's title may well mean the subject, and its prototype is it."""
+    if node.flags & Trait.TEST and node.flags & Trait.UNNAMED:
+        return False
     if node.name != subject.name or not node.is_symbol or node.flags & Trait.OUTLINE:
         return False
     is_prototype = node.flags & Trait.DECLARATION and node.prefix == subject.prefix
