@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from codekeep.git.varints import offset_varint
 
-_STAT_BYTES = 40
+# An entry begins with its file's two times, inode, mode and size. Its blob follows.
+STATE = struct.Struct(">IIII4xII8xI")
+_STAT_BYTES = STATE.size
 _EXTENDED = 0x40
 
 
@@ -54,6 +56,20 @@ def read_index(read: Callable[[str], bytes], hash_bytes: int, with_heads: bool =
         return _joined(index, shared, link[hash_bytes:])
     except (struct.error, IndexError) as error:
         raise ValueError("it ends early") from error
+
+
+def hashed_before(
+    index: Index, hash_bytes: int, written: int
+) -> Iterator[tuple[int, int, int, int, bytes]]:
+    """The size, modification and change times and inode that each file had, and its blob then.
+
+    One that was written as late as the index may have changed again within the same tick.
+    """
+    for head in index.heads:
+        changed, changed_ns, modified, modified_ns, inode, _, size = STATE.unpack_from(head)
+        if (modified := modified * 10**9 + modified_ns) < written:
+            blob = head[_STAT_BYTES : _STAT_BYTES + hash_bytes]
+            yield size, modified, changed * 10**9 + changed_ns, inode, blob
 
 
 def _joined(split: Index, shared: Index, bitmaps: bytes) -> Index:

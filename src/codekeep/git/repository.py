@@ -2,13 +2,14 @@
 
 import os
 import stat
+import struct
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from codekeep.git.config import is_true, settings
-from codekeep.git.index_file import Tracked, read_index
+from codekeep.git.index_file import Index, Tracked, hashed_before, read_index
 from codekeep.guard.paths import Root
 
 _POINTER_LIMIT = 1 << 14
@@ -54,14 +55,33 @@ class Repository:
     def forget_index(self) -> None:
         self._tracked = None
 
-    def _read_index(self) -> list[bytes]:
+    def hashed(self) -> list[tuple[int, int, int, int, bytes]]:
+        """See `hashed_before`. None are known if the index cannot be read."""
         if self.git_folder is None:
             return []
         folder = Root(self.git_folder)
-        hash_bytes = 32 if self.settings.get("extensions.objectformat") == "sha256" else 20
+        try:
+            written = folder.stat("index").st_mtime_ns
+            index = self._index_in(folder, with_heads=True)
+            return list(hashed_before(index, self._hash_bytes, written))
+        except (OSError, ValueError, struct.error):
+            return []
+
+    @property
+    def _hash_bytes(self) -> int:
+        return 32 if self.settings.get("extensions.objectformat") == "sha256" else 20
+
+    def _index_in(self, folder: Root, with_heads: bool = False) -> Index:
+        return read_index(
+            lambda name: folder.read(name, _INDEX_LIMIT), self._hash_bytes, with_heads
+        )
+
+    def _read_index(self) -> list[bytes]:
+        if self.git_folder is None:
+            return []
         self.problem = None
         try:
-            return read_index(lambda name: folder.read(name, _INDEX_LIMIT), hash_bytes).paths
+            return self._index_in(Root(self.git_folder)).paths
         except FileNotFoundError:
             pass  # Nothing has been added yet.
         except (OSError, ValueError) as error:

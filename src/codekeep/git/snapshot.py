@@ -1,17 +1,15 @@
 """The files of a commit, and what git's index remembers of the working tree."""
 
-import struct
 from binascii import hexlify
 from bisect import bisect_left
 from contextlib import suppress
 from typing import NamedTuple
 
 from codekeep.errors import CodekeepError
-from codekeep.git.index_file import read_index
+from codekeep.git.index_file import STATE, read_index
 from codekeep.git.objects import FOLDER, Id, Objects
 
-_STATE = struct.Struct(">IIII4xII8xI")
-_ID_AT = 40
+_ID_AT = STATE.size
 _SKIP_WORKTREE = 0x40
 _MAX_FILES = 5_000_000
 _LONGEST_FOLDER = 4096
@@ -75,7 +73,7 @@ class Staged:
         head = self._heads.get(path)
         if head is None:
             return IndexEntry(*self._folded[path]) if path in self._folded else None
-        changed, changed_ns, modified, modified_ns, inode, mode, size = _STATE.unpack_from(head)
+        changed, changed_ns, modified, modified_ns, inode, mode, size = STATE.unpack_from(head)
         more_flags = head[self._id_end + 2 :]
         return IndexEntry(
             mode,

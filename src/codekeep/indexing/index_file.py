@@ -38,7 +38,8 @@ _LOCK_NAME = "graph.lock"
 _GENERATION_NAME = f"{INDEX_NAME}-generation"
 _GENERATION_DIGITS = 4
 # The file goes first, so whoever still finds it has also opened its own log.
-_ENDINGS = ("", "-wal", "-shm", "-journal", "-seal", "-draft", fingerprint.ENDING)
+BLOBS_ENDING = "-blobs"
+_ENDINGS = ("", "-wal", "-shm", "-journal", "-seal", "-draft", fingerprint.ENDING, BLOBS_ENDING)
 _SEAL_BYTES = 128
 _OPEN_SEAL = b"open".ljust(_SEAL_BYTES)
 _LOCK_POLL_SECONDS = 0.005

@@ -20,13 +20,15 @@ from codekeep.indexing.location import project_state
 from codekeep.indexing.overlay import is_outdated
 from codekeep.indexing.progress import Progress, Report
 from codekeep.indexing.retries import Retries
-from codekeep.store.upkeep import is_complete
+from codekeep.store.upkeep import is_complete, restamp_all
 
 if TYPE_CHECKING:
+    from codekeep.indexing.new_checkout import NewCheckout
     from codekeep.workers.pool import Pool
 
 # Past this many reported paths, looking at each costs more than listing everything.
 _MAX_PENDING = 20_000
+_WORTH_ASKING_GIT = 1000
 
 
 class Summary(NamedTuple):
@@ -120,6 +122,7 @@ class Indexer:
             listing = self.discovery.list_changed(pending | again)
         changes = compare(listing, connection, again)
         del listing
+        checkout = self._settle_by_git(connection, changes)
         if changes.size or not complete or is_outdated(connection, self._folder):
             # Importing the parsers' side and the linker would double a run that changes nothing.
             from codekeep.indexing.pipeline import Pipeline
@@ -133,7 +136,23 @@ class Indexer:
             if stored.changed or removed:
                 seconds = time.perf_counter() - started
                 self.last_update = Summary(stored.changed, removed, stored.reused, seconds)
+        if checkout:
+            checkout.note(connection)
         self._pending, self._retry_at = set(), retries.next_due()
+
+    def _settle_by_git(self, connection: apsw.Connection, changes: Changes) -> "NewCheckout | None":
+        """Where many files are suspect, take out those that git vouches for."""
+        if len(changes.suspects) < _WORTH_ASKING_GIT:
+            return None
+        from codekeep.indexing.new_checkout import NewCheckout
+
+        checkout = NewCheckout(self._root.path, self.file.path)
+        if unchanged := checkout.unchanged(changes):
+            with self.file.writing():
+                restamp_all(connection, unchanged)
+            for path in unchanged:
+                del changes.suspects[path], changes.known[path]
+        return checkout
 
     def _all_changes(self, connection: apsw.Connection) -> Changes:
         return compare(self.discovery.list_all(), connection, ())

@@ -69,6 +69,11 @@ def restamp(connection: apsw.Connection, path: str, stamp: bytes) -> None:
     connection.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
 
 
+def restamp_all(connection: apsw.Connection, stamps: dict[str, bytes]) -> None:
+    with connection:
+        connection.executemany("UPDATE files SET stamp = ?2 WHERE path = ?1", stamps.items())
+
+
 def extracted(connection: apsw.Connection, path: str, content_hash: int) -> Extracted | None:
     """What a graph holds of a file with just these bytes."""
     row = connection.execute(_EXTRACTED, (path, content_hash)).get
