@@ -14,7 +14,6 @@ from codekeep.errors import UsageError
 from codekeep.guard import confinement
 from codekeep.guard.policy import policy
 from codekeep.guard.state import granted
-from codekeep.host.deadline import QUERY_SECONDS
 from codekeep.indexing import known_projects
 from codekeep.indexing.location import default_root
 from codekeep.indexing.stand_in import find_stand_in
@@ -24,8 +23,6 @@ from codekeep.tools.core.catalogue import OPEN_SETS, Tool, find_tool
 from codekeep.tools.core.rendering import Answer, render
 from codekeep.workers import load_worker
 
-# A pull request cannot be narrowed as a query can, and CI machines are slow.
-_GATE_SECONDS = 600
 _ONLY_CAPTURED = "The state folder is read-only, so this searches only what was stored meanwhile."
 
 
@@ -93,9 +90,8 @@ def ask(
     with session(root, require_sandbox, may_stand_in=may_stand_in) as workspace:
         if tool == "ctx_search" and (grant := granted()) and grant.replaced:
             print(f"codekeep: {_ONLY_CAPTURED}", file=sys.stderr)
-        seconds = _GATE_SECONDS if tool == "detect_changes" else QUERY_SECONDS
         with ProgressBar() as bar:
-            patience = Patience(report=bar.show, question_seconds=seconds)
+            patience = Patience(report=bar.show, question_seconds=found.command_seconds)
             return ToolCall(found, arguments).answer(workspace, patience)[0]
 
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Sized
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -124,7 +124,8 @@ class Project:
         A question that is only `about` one symbol's direct uses may not need a whole first index.
         """
         for _ in range(_READ_ATTEMPTS):
-            with self._posted(question, about, ends_update=wait is None) as early_answers:
+            posted = self._posted(question, about, wait is None) if about else nullcontext([])
+            with posted as early_answers:
                 progress = self.refresh(wait, report, early_answers)
             if early_answers:
                 return early_answers[0], None
@@ -224,8 +225,7 @@ class Project:
     ) -> Iterator[list[T]]:
         """Offer a question to the update. Yields the list that its answer would be put in."""
         early = EarlyQuestion(about, partial(self._ask_of, question), ends_update)
-        if about:
-            self._indexer.questions.append(early)
+        self._indexer.questions.append(early)
         try:
             yield early.answers
         finally:

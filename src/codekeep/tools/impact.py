@@ -33,7 +33,8 @@ def _prepare(project: Project, arguments: dict[str, Any]) -> None:
     project.recent_parses()
 
 
-@tool(read_only=True, prepare=_prepare)
+# A pull request cannot be narrowed as a query can, and CI machines are slow.
+@tool(read_only=True, prepare=_prepare, command_seconds=600)
 def detect_changes(
     project: Project,
     base_branch: Annotated[str, "Branch, tag or commit; default: uncommitted changes", Short] = "",

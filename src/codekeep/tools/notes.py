@@ -122,8 +122,8 @@ def with_anchors(project: Project, question: Callable[["Anchors"], _T]) -> _T | 
     """Ask of a fresh graph. None if a first index is still being built."""
     from codekeep.memory.anchors import Anchors
 
-    wait, report, *_ = current_patience()
-    if project.refresh(wait, report):
+    patience = current_patience()
+    if project.refresh(patience.seconds, patience.report):
         return None
     return project.read(lambda: question(Anchors(project.root, project.graph)))[0]
 

@@ -130,9 +130,9 @@ def index_repository(
     start, before = time.monotonic(), chosen.status().last_update
     if rebuild:
         chosen.delete()
-    wait, report, *_ = current_patience()
+    patience = current_patience()
     (files, parsed, left_out), progress = chosen.read(
-        lambda: file_totals(chosen.graph), wait, report
+        lambda: file_totals(chosen.graph), patience.seconds, patience.report
     )
     status = chosen.status()
     update = status.last_update
@@ -154,7 +154,7 @@ def index_status(
     offset: Annotated[Offset, Unlisted] = 0,
 ) -> StatusReport:
     """How far the index is, what it holds, and which files were left out and why."""
-    wait, report, *_ = current_patience()
+    patience = current_patience()
 
     def describe() -> StatusReport:
         graph, status = project.graph, project.status()
@@ -176,7 +176,8 @@ def index_status(
             next_offset=next_offset,
         )
 
-    answer, progress = project.read(describe, wait and min(wait, STATUS_WAIT_SECONDS), report)
+    wait = patience.seconds and min(patience.seconds, STATUS_WAIT_SECONDS)
+    answer, progress = project.read(describe, wait, patience.report)
     if progress:
         answer.complete, answer.progress = False, str(progress)
     return answer

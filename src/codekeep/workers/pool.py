@@ -13,7 +13,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from operator import methodcaller
+from functools import partial
 from typing import Self
 
 import msgspec
@@ -217,7 +217,7 @@ class Pool:
                 task = _Task(path, content, load + _LOAD_PER_FILE, with_demands, declared(path))
             else:
                 return True
-            worker = min(crew, key=methodcaller("load_with", task), default=None)
+            worker = min(crew, key=partial(_Worker.load_with, task=task), default=None)
             if worker is None or (worker.load >= _WORTH_A_WORKER and may_grow):
                 worker = self._acquire()
                 crew.append(worker)

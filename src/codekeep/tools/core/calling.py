@@ -103,7 +103,8 @@ class ToolCall:
             except CodekeepError as error:
                 return error
 
-        about = self._tool.about(self._arguments) if self._tool.about else ""
+        subject_of = None if patience is _NO_WAIT else self._tool.about
+        about = subject_of(self._arguments) if subject_of else ""
         outcome, progress = project.read(question, patience.seconds, patience.report, about)
         notice = partial_notice(progress)
         if isinstance(outcome, Answer):

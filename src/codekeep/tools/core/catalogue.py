@@ -25,6 +25,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args
 import msgspec
 
 from codekeep.errors import UsageError
+from codekeep.host.deadline import QUERY_SECONDS
 from codekeep.tools.core.rendering import Answer, one_line
 
 # Set -> module of `tools` -> tools. A command imports only the module that it calls.
@@ -146,6 +147,7 @@ class Tool:
         quick: bool,
         prepare: Preparation | None,
         about: Callable[[dict[str, Any]], str] | None,
+        command_seconds: float,
     ) -> None:
         self.function = function
         self.name = function.__name__
@@ -154,6 +156,7 @@ class Tool:
         self.quick = quick and not prepare
         self.prepare = prepare
         self.about = about
+        self.command_seconds = command_seconds
         self.takes_project = function.__code__.co_varnames[0] == "project"
         self.needs_graph = needs_graph and self.takes_project
 
@@ -222,6 +225,7 @@ def tool(
     quick: bool = False,
     prepare: Preparation | None = None,
     about: Callable[[dict[str, Any]], str] | None = None,
+    command_seconds: float = QUERY_SECONDS,
 ) -> Callable[[_Function], _Function]:
     """Register a function that `SETS` names.
 
@@ -230,6 +234,7 @@ def tool(
     tries it without a thread, and starts it again in one if its SQL takes longer.
     `prepare` gets the project and the arguments before the snapshot is taken.
     `about` gets the arguments, and names a symbol if its direct uses are all that the call reads.
+    `command_seconds` is its time limit on the command line.
     """
 
     def register(function: _Function) -> _Function:
@@ -241,6 +246,7 @@ def tool(
             quick=quick,
             prepare=prepare,
             about=about,
+            command_seconds=command_seconds,
         )
         return function
 
