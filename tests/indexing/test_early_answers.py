@@ -95,6 +95,7 @@ def test_an_early_answer_is_that_of_the_finished_graph(share, pool, state_folder
     ("fixture", "symbol"),
     [
         ("javascript-idioms", "Mixed"),
+        ("kotlin-java-accessors", "Shelf.getFirst"),
         ("php-laravel", "Album.fullName"),
         ("php-laravel", "Album.songs"),
         ("php-laravel", "Album.getOldNameAttribute"),

@@ -131,6 +131,8 @@ class Conventions:
     record_hooks: str = ""
     # What frameworks make of a name: `scopeActive` is called as `active`.
     renamings: Callable[[str], Iterable[str]] = lambda name: ()
+    # The other names by which the linker lets its code reach a method, of any related language.
+    reaches_as: Callable[[str], Iterable[str]] = lambda name: ()
     # A literal, a variable or a field is an instance of its type, with no constructor to call.
     has_value_types: bool = False
     # A variable that names a file's exports, and does nothing with them.

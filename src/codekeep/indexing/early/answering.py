@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from traceback import walk_stack
 from typing import Any
 
@@ -19,7 +19,6 @@ from codekeep.link.linker import Linker
 from codekeep.link.name_flow import Carries, NameFlow
 from codekeep.link.outcomes import Links
 from codekeep.link.units import Unit
-from codekeep.model.conventions import lower_forms
 from codekeep.model.language import Language
 from codekeep.model.vocabulary import CALLABLE_LABELS, Trait
 from codekeep.services.handlers import UNSPELLED_HANDLERS, has_handler
@@ -59,7 +58,7 @@ class EarlyAnswer:
             function = self._function(question.reference)
             flows: dict[Unit, NameFlow] = {}
             for language in self._languages_with(function.name):
-                flows |= self._follow(language, _spellings(function))
+                flows |= self._follow(language, function.name)
             links = [self._link(unit, flow) for unit, flow in flows.items()]
         except _Declined:
             return
@@ -99,26 +98,35 @@ class EarlyAnswer:
         languages = (registry.language(each.language) for each in namesakes if each.is_symbol)
         return list({each.family: each for each in languages if each.family}.values())
 
-    def _follow(self, language: Language, names: list[str]) -> dict[Unit, NameFlow]:
+    def _follow(self, language: Language, name: str) -> dict[Unit, NameFlow]:
         """The files that hold a name under which the function may be known."""
-        followed = dict.fromkeys(names, Carries.ITSELF)
+        paths = set(self._supply.holders(language, name))
+        followed = {name: Carries.ITSELF}
+        for spelling, holders in self._other_spellings(language, name):
+            followed[spelling] = Carries.ITSELF
+            paths.update(holders)
         flows: dict[Unit, NameFlow] = {}
-        waiting, units = list(followed), set[Unit]()
-        while waiting:
-            paths = {path for name in waiting for path in self._supply.holders(language, name)}
+        units: set[Unit] = set()
+        while paths or units:
             self._take(paths)
             # A file need not spell the name of its own closure.
             units.update(filter(None, map(self._table.unit_at, paths)))
-            waiting = []
+            paths = set()
             for unit in sorted(units, key=lambda unit: unit.path):
                 flows[unit] = NameFlow(unit, followed)
                 if added := _add_carriers(unit, flows[unit], followed):
-                    waiting += added
+                    paths.update(*(self._supply.holders(language, each) for each in added))
                 else:
                     units.remove(unit)
             if len(followed) > _MAX_NAMES:
                 raise _Declined
         return flows
+
+    def _other_spellings(self, family: Language, name: str) -> Iterator[tuple[str, list[str]]]:
+        """Each with the files that may use it so, as Laravel reads `isNew` as `is_new`."""
+        for language, paths in self._search.by_language(family.family).items():
+            for spelling in set(registry.conventions(language).reaches_as(name)) - {name}:
+                yield spelling, self._search.holders(spelling, paths, family.ignores_case)
 
     def _link(self, unit: Unit, flow: NameFlow) -> Links:
         if has_handler(unit, flow):
@@ -146,12 +154,6 @@ def _is_implicit(language: str, name: str) -> bool:
     """`__call__`, or the export that an import gets if it names none."""
     is_default = name in (registry.rules(language).default_export, "=")
     return is_default or registry.conventions(language).is_protocol(name, is_idle=False)
-
-
-def _spellings(function: Node) -> list[str]:
-    """Laravel reads the method `isUnknown` as `is_unknown`, and `scopeActive` as `active`."""
-    renamed = [*registry.conventions(function.language).renamings(function.name)]
-    return [function.name, *renamed, *(lower_forms(function.name) if renamed else ())]
 
 
 def _add_carriers(unit: Unit, flow: NameFlow, followed: dict[str, Carries]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 from codekeep.guard.paths import Root
@@ -37,7 +38,7 @@ class WordSearch:
         self._texts: dict[str, bytes] = {}
         self._room = _KEPT_BYTES
         self._language_of: dict[str, str | None] = {}
-        self.of_family = cache(self._of_family)
+        self.by_language = cache(self._by_language)
 
     def holders(
         self, word: str, among: Iterable[str] | None = None, ignore_case: bool = False
@@ -62,13 +63,18 @@ class WordSearch:
             return True
         return _definition(language, word).search(self._text(path)) is not None
 
-    def _of_family(self, family: str | None) -> list[str]:
-        for path in self._paths.keys() - self._language_of.keys():
-            self._text(path)
-        languages = ((path, self._language_of[path]) for path in self._paths)
-        return [
-            path for path, name in languages if name and registry.language(name).family == family
-        ]
+    def of_family(self, family: str | None) -> Iterable[str]:
+        return chain.from_iterable(self.by_language(family).values())
+
+    def _by_language(self, family: str | None) -> dict[str, list[str]]:
+        """The files of each language of a family."""
+        found: dict[str, list[str]] = {}
+        for path in self._paths:
+            if path not in self._language_of:
+                self._text(path)
+            if (name := self._language_of[path]) and registry.language(name).family == family:
+                found.setdefault(name, []).append(path)
+        return found
 
     def _text(self, path: str) -> bytes:
         text = self._texts.get(path)

@@ -58,6 +58,7 @@ CONVENTIONS = {
         record_hooks=r"boot|casts$|prun|(?:get|set|to|new|resolve|route|broadcast|should|search|unique"
         r"|serialize|initialize)",
         renamings=_magic_names,
+        reaches_as=lambda name: (*_magic_names(name), *lower_forms(name)),
         type_test=r"\binstanceof[ (]",
         loads_by_name=True,
         exported_hooks=_EXPORTED_HOOKS,
