@@ -98,6 +98,7 @@ def test_an_early_answer_is_that_of_the_finished_graph(share, pool, state_folder
         ("kotlin-java-accessors", "Shelf.getFirst"),
         ("php-laravel", "Album.fullName"),
         ("php-laravel", "Album.songs"),
+        ("php-laravel", "Song.album"),
         ("php-laravel", "Album.getOldNameAttribute"),
     ],
 )

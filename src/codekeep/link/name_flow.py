@@ -5,6 +5,7 @@ values of other definitions, as in `from text import slugify as slug`, and those
 their own names. So the sites that can lead to it are found by following names, with no linking.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from operator import itemgetter
@@ -16,6 +17,7 @@ from codekeep.model.vocabulary import Label
 # These stand for one of their operands, as it is.
 _TRANSPARENT = frozenset({Op.EITHER, Op.PROBABLY, Op.FIRST, Op.APPLY, Op.KEYWORD, Op.TAKEN})
 _NAMELESS = frozenset({Op.TEXT, Op.MODULE, Op.KEYWORD})
+_WORD = re.compile(r"\w+")
 
 
 class Carries(IntEnum):
@@ -100,4 +102,6 @@ class NameFlow:
             del inner[0]
         if any(inner):
             return max(inner) if op in _TRANSPARENT else Carries.SOMEWHERE
+        if op == Op.KEY:  # it may be a whole string, as in `with('album.artist:id')`
+            return max(map(self.of_name, [text, *_WORD.findall(text)]))
         return Carries.NOTHING if op in _NAMELESS else self.of_name(text)
