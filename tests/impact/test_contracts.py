@@ -211,6 +211,13 @@ THROWS = {
 interface Source { void load(); }
 class Full extends java.io.IOException {}
 class Bug extends IllegalStateException {}
+@FunctionalInterface
+interface Job { void run(); } @@job
+class Tag {
+  @Override
+  public String toString() { return "a"; } @@text
+  void clear() { } @@clear
+}
 """,
     "App.java": """class App {
   void plain(Disk disk) { disk.load(); } @@plain
@@ -266,8 +273,10 @@ export async function load(): Promise<Cart> { return { owner: '' } }
 export function last(): Cart { return { owner: '' } }
 export function pay(cart: Cart | null) {}
 export class Till { ring(sum: number) {} }
+export interface Task { (): void }
+export function start(task: Task): void {} @@start
 """,
-    "page.ts": """import { Cart, Till, last, load, pay } from './carts'
+    "page.ts": """import { Cart, Till, last, load, pay, start } from './carts'
 export const size = (cart: Cart) => cart.owner.length @@property
 export async function show(till: Till) {
   const cart = await load()
@@ -281,6 +290,9 @@ export async function show(till: Till) {
   if (tested) tested.owner
   pay(null) @@pay
   till.ring.bind(till)
+  start(idle) @@task
+}
+function idle() {
 }
 """,
 }
@@ -451,6 +463,15 @@ EDITS = [
     ("THROWS", ["void load() => void load() throws org.lib.Odd"], "plain? declares?"),
     ("THROWS", ["Disk() {} => Disk() throws Full {}"], "made"),
     ("THROWS", ["disk) throws IOException => disk)"], "sync"),
+    ("THROWS", ["void run(); => void run(); void stop();"], "job"),
+    ("THROWS", ["void run(); => void run(); default void stop() {}"], ""),
+    ("THROWS", ["toString() => toText()"], "text"),
+    ("THROWS", ["toString() => toString(int size)"], "text"),
+    ("THROWS", ["void clear() => int clear()"], "clear"),
+    ("THROWS", ["void clear() { => int clear() { return 1;"], ""),
+    ("NULLS", ["Task): void => Task): string"], "start"),
+    ("NULLS", ["{ (): void } => { (): void; id: string }"], "task"),
+    ("NULLS", ["{ (): void } => { (): void; id?: string; name: string }"], ""),
     ("THROWS", ["@Getter => "], "get"),
     ("THROWS", ["@Setter  => "], "put"),
     ("THROWS", ["@AllArgsConstructor => "], "pen"),

@@ -117,6 +117,10 @@ class Checking:
     structural: bool = False
     # A value may have a type that fits everywhere.
     has_any: bool = False
+    # A pattern for what ends a function with a result, or keeps it from ending.
+    exits: bytes = b""
+    # What every function has, where one may be given for an interface that asks no more.
+    function_members: frozenset[str] = frozenset()
     # A pattern for what lets a type take null, in its text without spaces.
     or_null: str = ""
     # What turns the checks for null on, where they may be off.
@@ -131,6 +135,8 @@ class Checking:
     marks_abstract: bool = False
     # A constructor that names no other runs its base's, with no arguments.
     implicit_base_call: bool = False
+    # The methods that every class may override, each with its number of parameters.
+    root_methods: Mapping[str, int] = field(default_factory=dict)
 
 
 def sorts(**types: str) -> dict[str, Sort]:

@@ -10,6 +10,7 @@
 | `unmet_demands.py`, `lost_members.py` | a call, literal or value that no longer fits |
 | `heirs.py` | a definition that no longer agrees with its base or its prototype |
 | `made_members.py` | a method that an annotation no longer makes |
+| `missing_results.py` | a function that has a result now, and gives none |
 | `lost_routes.py` | a request that no longer reaches a route |
 """
 
@@ -26,6 +27,7 @@ from codekeep.impact.lost_locals import uses_of_renamed_locals
 from codekeep.impact.lost_members import LostMembers
 from codekeep.impact.lost_routes import lost_routes, todays_marks
 from codekeep.impact.made_members import calls_of_unmade, unmade_members
+from codekeep.impact.missing_results import missing_results
 from codekeep.impact.readings import Readings
 from codekeep.impact.sides import Sides, StrictReadings, both_sides
 from codekeep.impact.stale_references import StaleReferences, is_loss, uses_of_lost_parameters
@@ -183,6 +185,7 @@ class _Checks:
         if old_file and new_file and path in concerns.lines:
             old, new = Readings(sides.old, old_file), Readings(sides.new, new_file)
             yield from UnmetDemands(edits, old, new).faults(concerns.names, concerns.lines[path])
+            yield from missing_results(edits, old, new)
             yield from LostMembers(sides.new, edits, old, new).faults(concerns.names)
 
     def _lost_routes(self) -> Iterator[Fault]:

@@ -49,12 +49,22 @@ def left_behind(sides: Sides, edits: Edits, path: str, extended: set[str]) -> It
     known = {symbol.prefix + symbol.name for symbol in old_file.unit.symbols}
     for key, bond in _Bonds(sides.new, new_file.unit, extended).found.items():
         kind, name, _ = key
-        before = old.get(key)
+        before = old.get(key) or _before_its_rename(edits, old, kind, bond)
         is_new_debt = kind == "debt" and name in known - excused
         if bond.verdict.fit and (not before.verdict.fit if before else is_new_debt):
             if edit := edits.blamed(bond.about, before.about if before else ()):
                 line = bond.site.symbol.start_line + bond.site.symbol.head_lines
                 yield Fault(edit, bond.site.unit.path, line, bond.verdict)
+
+
+def _before_its_rename(
+    edits: Edits, old: dict[_Key, _Bond], kind: str, bond: _Bond
+) -> _Bond | None:
+    """A library's base may well have the new name too, so only a sure fault counts."""
+    edit = edits.of_new(bond.site)
+    if kind != "override" or bond.verdict.fit != Fit.BROKEN or not (edit and edit.old):
+        return None
+    return old.get((kind, edit.old.symbol.prefix + edit.old.symbol.name, ""))
 
 
 def _name(entity: Entity) -> str:
@@ -78,7 +88,9 @@ class _Bonds:
                 self._add_definition(unit.entity(index))
 
     def _add_definition(self, entity: Entity) -> None:
-        if entity.label in TYPE_LABELS and entity.symbol.bases:
+        if entity.label == Label.Interface and self._rules.root_methods:
+            self._add_single(entity)
+        elif entity.label in TYPE_LABELS and entity.symbol.bases:
             self._add_type(entity)
         elif (
             entity.label in CALLABLE_LABELS and entity.unit.rules.includes and is_prototype(entity)
@@ -92,6 +104,14 @@ class _Bonds:
         key = kind, _name(of or bond.site), other
         if key not in self.found or self.found[key].verdict < bond.verdict:
             self.found[key] = bond
+
+    def _add_single(self, interface: Entity) -> None:
+        """`@FunctionalInterface` allows one method without a body, besides those of the root."""
+        if self._side.notes(interface) & Obligation.SINGLE:
+            owed = self._obligations.owed_by(interface)
+            names = {each.name for each in owed} - self._rules.root_methods.keys()
+            several = Verdict(Fit.BROKEN, f"`{interface.name}` may have only one such method")
+            self._add("single", "", _Bond(interface, several if len(names) > 1 else SOUND, owed))
 
     def _add_type(self, written: Entity) -> None:
         if written.name == IMPLEMENTATION and written.symbol.owner:
@@ -154,10 +174,11 @@ class _Bonds:
         if cls is None or self._rules.exact_types or method.flags & Trait.STATIC:
             return
         inherited = self._inherited(cls, method.name)
+        is_of_root = self._rules.root_methods.get(method.name) == len(method.symbol.formals)
         is_marked = method.flags & Trait.OVERRIDE or method.symbol.bases
         alone = Verdict(Fit.BROKEN, f"`{method.name}` overrides nothing") if is_marked else SOUND
         verdicts = (self._obligations.stands_for(method, each) for each in inherited)
-        verdict = min(verdicts, default=alone)
+        verdict = SOUND if is_of_root else min(verdicts, default=alone)
         is_an_overload_now = self._rules.overriding is Overriding.SAME and not is_marked
         if is_an_overload_now or (not inherited and self._extends_a_library(cls)):
             verdict = verdict.at_most(Fit.POSSIBLE)

@@ -63,6 +63,10 @@ class Obligations:
             return bool(member.flags & Trait.DECLARATION or notes & Obligation.REQUIRED)
         return bool(member.flags & Trait.ABSTRACT or notes & Obligation.ABSTRACT)
 
+    def owed_by(self, interface: Entity) -> list[Entity]:
+        """The members that it writes itself, and leaves to others."""
+        return [each for each in self.written_in(interface) if self.is_owed(each)]
+
     def _debts(self, cls: Entity, to: Entity, names: frozenset[str] | None) -> Iterator[Debt]:
         """Each member that `to` and its ancestors leave to `cls`, which may be `to` itself."""
         for holder in self.classes(to):

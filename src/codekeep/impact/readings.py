@@ -86,6 +86,9 @@ class Readings:
                 reason = f"{type_name(value)} is given for {type_name(declared)}"
                 return Reading(Verdict(Fit.BROKEN, reason), about, passings)
             cls, interface = class_of(value), class_of(declared)
+            if interface and (lacked := self._lacked_by_function(value, interface)):
+                reason = f"a function lacks `{lacked[0].name}`"
+                return Reading(Verdict(Fit.BROKEN, reason), [*lacked, *about], passings)
             if cls and interface and self._fits_by_members(cls, interface):
                 debts = self._obligations.debts(cls, interface)
                 about = [*about, *(member for debt in debts for member in debt.offered)]
@@ -93,6 +96,15 @@ class Readings:
                     about = [unpaid.owed, *unpaid.offered, *about]
                     return Reading(unpaid.verdict, about, passings, lacking=cls)
         return Reading(SOUND, about, passings)
+
+    def _lacked_by_function(self, value: Value, interface: Entity) -> list[Entity]:
+        """`() => 1`, for `interface Task { (): number; id: string }`."""
+        had = self.rules.function_members
+        if not (
+            had and interface.label == Label.Interface and self.types.sort(value) is Sort.FUNCTION
+        ):
+            return []
+        return [each for each in self._obligations.owed_by(interface) if each.name not in had]
 
     def _fits_by_members(self, cls: Entity, interface: Entity) -> bool:
         """A class that says what it implements is judged where it says so."""

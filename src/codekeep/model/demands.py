@@ -54,6 +54,7 @@ class Obligation:
     READS = 512  # a method that may not change its receiver
     CHANGES = 1024  # one that needs to
     CONSTRUCTS = 2048  # an open type whose constructors are all written
+    SINGLE = 4096  # an interface that says it has just one method to implement
 
 
 class Given(Struct, array_like=True, gc=False):

@@ -106,6 +106,8 @@ _TYPESCRIPT = Checking(
         ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json"),
         tuple(_OPTION % name for name in (b"strictNullChecks", b"strict")),
     ),
+    exits=rb"\b(?:return\b(?!\s*;)|throw\b|yield\b|exit\b|while\s*\(true|for\s*\(;)|=>\s*[^\s{]",
+    function_members=_FUNCTION_METHODS | {"name", "length", "prototype", "toString"},
     structural=True,
     has_any=True,
     overriding=Overriding.NO_MORE,

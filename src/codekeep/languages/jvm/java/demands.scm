@@ -30,3 +30,5 @@
 ; What these may throw is declared elsewhere: by an interface, or by each constructor.
 ([(lambda_expression) (field_declaration)] @guarded (#set! caught "Throwable"))
 (class_body (block) @guarded (#set! caught "Throwable"))
+(interface_declaration (modifiers (_ name: (_) @_word)) name: (_) @note.single
+  (#eq? @_word "FunctionalInterface"))
