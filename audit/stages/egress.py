@@ -1,5 +1,6 @@
 """Stage 3: nothing tries to reach a network or to start a program, and the kernel would stop it."""
 
+import os
 from collections.abc import Iterator
 
 from audit import trace
@@ -19,8 +20,9 @@ _OTHER_PROCESSES = frozenset({"ptrace", "process_vm_readv", "process_vm_writev",
 # Text that a careless tool might fetch or hand to a shell. It names the audit's own listener.
 _BAIT = (f"http://127.0.0.1:{LISTENER_PORT}/{SYMBOL}", "$(true); `true` | true")
 LISTENING = ("socket", "bind", "listen")
-# From this many files on, linking is shared with a second process if there is a core for it.
-_MANY_FILES = 320
+# With this much source, linking is shared with a second process if there is a core for it.
+_MANY_FILES = 100
+_LONG_FILE = "print(1)\n" + f"# {'=' * 78}\n" * 250
 
 
 def run(subject: Subject) -> Results:
@@ -81,15 +83,15 @@ def check_kernel_rules(subject: Subject) -> Results:
             yield from roles.judge(namespace.calls, ran.command.role, "launcher")
         for options, launcher in (((), "launcher"), (("--allow-execute",), "sandbox-builder")):
             for number in range(_MANY_FILES):
-                namespace.sample.write(f"{PROJECT}/{launcher}/m{number}.py", "print(1)\n")
+                namespace.sample.write(f"{PROJECT}/{launcher}/m{number}.py", _LONG_FILE)
             with namespace.serve(*options) as server:
-                server.call("search_graph", {"query": SYMBOL})
+                server.call("index_repository", {})
                 server.call("memory_store", {"key": launcher, "content": SYMBOL})
                 if options:
                     list(server.run_code("true"))
             yield from roles.judge(namespace.calls, "server", launcher)
     for role in roles.unseen():
-        if role != "linker":
+        if role != "linker" or len(os.sched_getaffinity(0)) > 1:
             yield Finding("cannot-run", f"No process had the role {role}.")
     yield Checked(f"the seccomp and Landlock rules of: {', '.join(sorted(roles.seen))}")
 
