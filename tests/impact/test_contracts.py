@@ -322,6 +322,8 @@ LENIENT = {
     "book.py": "from pydantic import BaseModel\nclass Book(BaseModel):\n    name: str = ''\n"
     "    tags: list = []\n",
     "use.py": "from book import Book\nbook = Book(tags=[]) @@keyword\nbook.tags @@read\n",
+    "make.ts": "import { Rule } from './rule'\nfunction each(make: () => Rule) {}\n"
+    "each(() => ({ id: 'a' })) @@spare\nconst one = (): Rule => ({ id: 'a' }) @@declared\n",
     "rule.ts": "export interface Rule {\n  id: string\n  days?: string[]\n}\n",
     "Rule.vue": """<script setup lang="ts">
 import { Rule } from './rule'
@@ -492,7 +494,7 @@ EDITS = [
     ("LOANS", ["count(&self => count(&mut self"], "look"),
     ("LENIENT", ["tags: list = [] => "], "keyword? read?"),
     ("LENIENT", ["tags: list => labels: list"], "keyword read"),
-    ("LENIENT", ["days?: string[] => ", "id: string => "], "days? id"),
+    ("LENIENT", ["days?: string[] => ", "id: string => "], "days? id spare? declared"),
     ("OTHERS", ["id: Int => id: Int, shop: Int"], "invoke"),
     ("OTHERS", ["times: Int => times: Int, step: Int = 1"], ""),
     ("OTHERS", ["times: Int => count: Int"], "each"),

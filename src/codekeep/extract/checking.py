@@ -117,6 +117,8 @@ class Checking:
     structural: bool = False
     # A value may have a type that fits everywhere.
     has_any: bool = False
+    # A literal may have keys to spare if a function returns it which declares no result.
+    loose_results: bool = False
     # A pattern for what ends a function with a result, or keeps it from ending.
     exits: bytes = b""
     # What every function has, where one may be given for an interface that asks no more.

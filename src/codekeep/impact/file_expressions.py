@@ -19,6 +19,14 @@ def named_part(facts: FileFacts, expression: int) -> int:
     return expression
 
 
+def is_result_of_callback(facts: FileFacts, wanted: int) -> bool:
+    """Whether this type, which a literal is to have, is that of `run(() => ({ id: 1 }))`."""
+    op, _, operands = facts.expressions[wanted]
+    if op == Op.EITHER:  # the variant that its keys choose, or else the whole type
+        op, _, operands = facts.expressions[operands[-1]]
+    return op == Op.UNWRAP and facts.expressions[operands[0]][0] == Op.CALL
+
+
 def origins(facts: FileFacts) -> list[int]:
     """For each expression, a hash that is the same wherever a file's versions mean the same.
 

@@ -8,7 +8,7 @@ from codekeep.impact.borrowing import changes_what_is_read
 from codekeep.impact.callees import Callees, Head
 from codekeep.impact.checked_exceptions import unhandled
 from codekeep.impact.faults import SOUND, Fit, Verdict
-from codekeep.impact.file_expressions import references_in
+from codekeep.impact.file_expressions import is_result_of_callback, references_in
 from codekeep.impact.nullability import dereferenced
 from codekeep.impact.obligations import Obligations
 from codekeep.impact.sides import Side
@@ -164,7 +164,10 @@ class Readings:
         strange = [name for name in written if name not in keys.fields and written[name]]
         if missing and not demand.manner & Manner.SPREADS:
             return _at_fault(f"it lacks `{missing[0]}`", missing[0], keys.about)
-        if strange and not keys.is_open:
+        is_loose = self.rules.loose_results and is_result_of_callback(
+            self.unit.facts, demand.subject
+        )
+        if strange and not (keys.is_open or is_loose):
             return _at_fault(f"there is no `{strange[0]}`", strange[0], keys.about)
         passings = [
             Passing(Formal(name), keys.fields.get(name), self.value(value))

@@ -10,7 +10,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from codekeep.impact.faults import SOUND, Edits, Fault, Fit, Verdict
-from codekeep.impact.file_expressions import MEMBERS, NAMES, holding, named_part, origins
+from codekeep.impact.file_expressions import (
+    MEMBERS,
+    NAMES,
+    holding,
+    is_result_of_callback,
+    named_part,
+    origins,
+)
 from codekeep.impact.sides import NONSENSE, Sides
 from codekeep.impact.successors import Successors
 from codekeep.impact.symbol_edits import SymbolEdit
@@ -110,14 +117,17 @@ class StaleReferences:
         if lead.through_class and not _receiving_class(linker, expression):
             return SOUND
         verdict = self._with_nothing(linker.unit, found, lead)
-        return verdict.at_most(Fit.POSSIBLE) if self._runs_anyway(linker, named, lead) else verdict
+        is_harmless = self._runs_anyway(linker, named, lead)
+        return verdict.at_most(Fit.POSSIBLE) if is_harmless else verdict
 
     def _runs_anyway(self, linker: FileLinker, named: int, lead: _Lead) -> bool:
-        """A deleted field's keyword may be dropped, and a template does without an optional one."""
+        """A deleted field's key may be spare, and a template does without an optional one."""
         old, facts = lead.edit.old, linker.unit.facts
         if not old or lead.edit.kind != "deleted" or old.symbol.label != Label.Variable:
             return False
         op, _, operands = facts.expressions[named]
+        if op == Op.KEY and any(site[:2] == (EdgeType.WRITES, named) for site in facts.sites):
+            return checking(facts.spec).loose_results and is_result_of_callback(facts, operands[0])
         if op == Op.CALL_KEY:
             made = linker.evaluation.value(operands[0])
             cls = class_of(made.of) if type(made) is Type else None

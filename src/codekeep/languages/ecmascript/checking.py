@@ -108,6 +108,7 @@ _TYPESCRIPT = Checking(
     ),
     exits=rb"\b(?:return\b(?!\s*;)|throw\b|yield\b|exit\b|while\s*\(true|for\s*\(;)|=>\s*[^\s{]",
     function_members=_FUNCTION_METHODS | {"name", "length", "prototype", "toString"},
+    loose_results=True,
     structural=True,
     has_any=True,
     overriding=Overriding.NO_MORE,
