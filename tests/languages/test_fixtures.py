@@ -106,3 +106,13 @@ def test_calls_cross_languages_only_within_a_family(write_tree):
         ("Job.groovy", "reset", "java"),
         ("View.m", "evict", "c"),
     }
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("Dockerfile", b'FROM alpine\nCMD ["serve"]'), ("requirements.txt", b"flask\nrich==14.0")],
+)
+def test_the_last_line_needs_no_line_feed(path, text):
+    facts = extract(path, text)
+    assert not facts.broken_line
+    assert facts == extract(path, text + b"\n")

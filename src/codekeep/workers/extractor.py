@@ -20,6 +20,8 @@ def extract(
     language = detect(path, source, declared)
     if language is None:
         return None
+    if not source.endswith(b"\n"):
+        source += b"\n"  # to Docker's grammar and others, a line without one is unfinished
     name, code, lines, adapt = unwrap(language, path, source)
     spec = registry.spec(name)
     if adapt:
