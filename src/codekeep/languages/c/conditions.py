@@ -108,32 +108,32 @@ class _Parser:
         return value
 
     def _unary(self) -> ConditionValue:
-        token = self._take()
-        if token == "(":
+        word = self._take()
+        if word == "(":
             value = self.choice()
             self._takes(")")
             return value
-        if token == "!":
+        if word == "!":
             value = self._unary()
             return exactly(not value.is_true, value.grounds)
-        if token in ("-", "+"):
-            return _arithmetic(token, exactly(0), self._unary())
-        if token == "defined":
+        if word in ("-", "+"):
+            return _arithmetic(word, exactly(0), self._unary())
+        if word == "defined":
             setting = self._setting_of(self._bracketed() or self._take(), None)
             return exactly(setting.is_defined, setting.value.grounds)
-        if token.lstrip("$").isidentifier():
-            return self._setting_of(token, self._bracketed()).value
-        return _literal(token)
+        if word.lstrip("$").isidentifier():
+            return self._setting_of(word, self._bracketed()).value
+        return _literal(word)
 
     def _bracketed(self) -> str | None:
         if not self._takes("("):
             return None
         inside, depth = [], 1
-        while token := self._take():
-            depth += (token == "(") - (token == ")")
+        while word := self._take():
+            depth += (word == "(") - (word == ")")
             if not depth:
                 break
-            inside.append(token)
+            inside.append(word)
         return " ".join(inside)
 
 
