@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 
 from bench.breakage import SUITE_SECONDS, Function
@@ -180,4 +181,8 @@ class Textwrap(PipedSuite):
         return set(re.findall(r"(?m)^test (\S+) .*\.\.\. ok$", output))
 
 
-PIPED_SUITES = {"psr7": GuzzlePsr7, "hashie": Hashie, "textwrap": Textwrap}
+PIPED_SUITES: dict[str, Callable[[], PipedSuite]] = {
+    "psr7": GuzzlePsr7,
+    "hashie": Hashie,
+    "textwrap": Textwrap,
+}
