@@ -1,8 +1,10 @@
 """A question about one function is answered before a first index ends, as it would be after."""
 
+import json
 import random
 import shutil
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,7 +13,10 @@ from indexing.graphs import difference, rebuilt, rows
 
 from codekeep.errors import CodekeepError
 from codekeep.indexing import heap, pipeline
+from codekeep.indexing.discovery import Discovery
+from codekeep.indexing.early.mailbox import EarlyQuestion
 from codekeep.model.vocabulary import CALLABLE_LABELS
+from codekeep.project import project
 from codekeep.project.workspace import Workspace
 from codekeep.store.upkeep import is_complete
 from codekeep.tools.core.calling import Patience, ToolCall
@@ -31,6 +36,87 @@ SHOP = {
     "aliases.py": "from text import slugify as slug\n\nto_url = slug\n",
     "views.py": "from aliases import to_url\n\ndef show(post):\n    return [to_url(post)]\n",
     "notes.md": "Call slugify first.\n",
+}
+
+R_NOTEBOOK = {
+    "cells": [{"cell_type": "code", "source": ["tidy(1)"]}],
+    "metadata": {"kernelspec": {"language": "R", "name": "ir"}},
+}
+SLUGIFY = {"a.ts": "export function slugify(title: string) {}\n"}
+ROUTE_LIST = {
+    "app/routes.ts": """import { route } from '@react-router/dev/routes';
+export default [route('users', './users.tsx')];
+""",
+    "app/users.tsx": "export function loader() {}\nfunction save() {}\nexport const action = save;",
+}
+DELEGATION = {
+    "post.rb": "class Post\n  delegate :name, to: :author, prefix: true\nend\n",
+    "book.rb": "class Book\n  def author_name; end\nend\n",
+    "show.rb": "def show(it)\n  it.author_name\n  Book.new\nend\n",
+}
+# A symbol, what its answer must have, and a project in which a search for its name falls short.
+HIDDEN_USES = {
+    "capitals in any script": (
+        "Ändere",
+        "b.ps1\n 1 call",
+        {"a.ps1": "function Ändere { }\n", "b.ps1": "ÄNDERE\n"},
+    ),
+    "a notebook of another kernel": (
+        "tidy",
+        " call",
+        {"lib.R": "tidy <- function(x) x\n", "a.ipynb": json.dumps(R_NOTEBOOK)},
+    ),
+    "a callback's parameter": (
+        "slugify",
+        "c.ts\n 2 call",
+        SLUGIFY
+        | {
+            "b.ts": """import { slugify } from './a';
+export function run(go: (f: typeof slugify) => void) {}
+""",
+            "c.ts": "import { run } from './b';\nrun((f) => f('x'));\n",
+        },
+    ),
+    "a base's type argument": (
+        "slugify",
+        "c.ts\n 2 call",
+        SLUGIFY
+        | {
+            "b.ts": """import { slugify } from './a';
+class Box<T> { held: T }
+export class Slugs extends Box<typeof slugify> {}
+""",
+            "c.ts": "import { Slugs } from './b';\nnew Slugs().held('x');\n",
+        },
+    ),
+    "super": (
+        "Emitter",
+        " 3 call",
+        {"a.js": "function Emitter() {}\nclass Bus extends Emitter {\nconstructor() { super() } }"},
+    ),
+    "a pipe": (
+        "transform",
+        "cart.html\n 1 call",
+        {
+            "money.ts": """import { Pipe } from '@angular/core';
+@Pipe({ name: 'money' })
+export class MoneyPipe { transform(value) { return value; } }
+""",
+            "cart.html": '<p *ngIf="total">{{ total | money }}</p>\n',
+        },
+    ),
+    "a listed route's loader": ("loader", "app/routes.ts\n 2 call", ROUTE_LIST),
+    "a listed route's action": ("save", "app/routes.ts\n 2 call", ROUTE_LIST),
+    "a path with a hyphen": (
+        "about_us",
+        "config/routes.rb\n 2 call",
+        {
+            "config/routes.rb": "Rails.application.routes.draw do\n  get 'pages/about-us'\nend\n",
+            "app/controllers/pages.rb": "class PagesController\n  def about_us; end\nend\n",
+        },
+    ),
+    "a delegated namesake": ("author_name", "names 2 symbols", DELEGATION),
+    "a doubt from a delegated namesake": ("Book.author_name", "call (possible)", DELEGATION),
 }
 
 
@@ -112,6 +198,16 @@ def test_a_use_under_another_spelling_is_found_early(fixture, symbol, pool, stat
 
 
 @pytest.mark.usefixtures("eager")
+@pytest.mark.parametrize("case", HIDDEN_USES)
+def test_what_does_not_spell_the_name_is_not_missed(case, write_tree, pool, state_folder):
+    symbol, needed, files = HIDDEN_USES[case]
+    root = write_tree(files)
+    [(answer, expected, _)] = first_and_finished(root, lambda _: [symbol], pool, state_folder)
+    assert needed in answer
+    assert answer == expected
+
+
+@pytest.mark.usefixtures("eager")
 def test_a_call_of_a_namesake_in_another_language_is_no_mention(write_tree, pool, state_folder):
     root = write_tree({"a.rs": "fn add() {}\n", "b.py": "def add(): ...\nadd()\n"})
     [(answer, _, was_early)] = first_and_finished(root, lambda _: ["a.rs:add"], pool, state_folder)
@@ -148,7 +244,14 @@ def page(): ...
         assert is_complete(workspace.project().graph.connection)
 
 
-def test_a_server_answers_during_its_index_and_sees_a_later_save(write_tree, pool, monkeypatch):
+@pytest.mark.parametrize("is_clock_coarse", [False, True])
+def test_a_server_answers_during_its_index_and_sees_a_later_save(
+    is_clock_coarse, write_tree, pool, monkeypatch
+):
+    if is_clock_coarse:
+        list_all = Discovery.list_all
+        monkeypatch.setattr(Discovery, "list_all", lambda it: list_all(it)._replace(begun_at=1.0))
+        monkeypatch.setattr(project, "EarlyQuestion", partial(EarlyQuestion, asked_at=1.0))
     root = write_tree(SHOP | FILLERS)
     has_begun, is_asked, is_answered = threading.Event(), threading.Event(), threading.Event()
     step = pipeline.Pipeline._step

@@ -130,7 +130,7 @@ class Indexer:
             with self.file.writing():
                 pipeline = Pipeline(self._root, connection, self._pool, report, retries, complete)
                 pipeline.storing.before_replacing = self.before_replacing
-                relist = partial(self._all_changes, connection)
+                relist = partial(self._all_changes, connection, retries)
                 pipeline.apply(changes, self.watcher is not None, self.questions, relist)
             stored, removed = pipeline.storing, len(changes.removed)
             if stored.changed or removed:
@@ -154,8 +154,8 @@ class Indexer:
                 del changes.suspects[path], changes.known[path]
         return checkout
 
-    def _all_changes(self, connection: apsw.Connection) -> Changes:
-        return compare(self.discovery.list_all(), connection, ())
+    def _all_changes(self, connection: apsw.Connection, retries: Retries) -> Changes:
+        return compare(self.discovery.list_all(), connection, retries.due())
 
     def _adopt(self) -> None:
         if self._may_adopt and not self.file.path.exists():

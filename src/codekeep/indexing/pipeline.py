@@ -16,7 +16,7 @@ from codekeep.guard import launcher
 from codekeep.guard.paths import Root
 from codekeep.indexing import heap
 from codekeep.indexing.changes import Changes
-from codekeep.indexing.early.mailbox import Answered, EarlyQuestion, Mailbox
+from codekeep.indexing.early.mailbox import Answered, EarlyQuestion, Mailbox, next_question
 from codekeep.indexing.location import project_state
 from codekeep.indexing.overlay import is_outdated, lay_over
 from codekeep.indexing.progress import Progress, Report
@@ -89,11 +89,11 @@ class Pipeline:
 
         def answer_questions() -> None:
             nonlocal listed_at
-            while questions:
-                question = questions.popleft()
+            while questions and (question := next_question(questions)):
                 # A command that never finished the index would leave every later one slow.
                 if self._may_answer_early() and (is_new or not question.ends_update):
-                    if question.asked_at > listed_at:
+                    # On Windows the clock ticks so seldom that a save fits between equal times.
+                    if question.asked_at >= listed_at:
                         listed_at = time.monotonic()
                         storing.begin(relist())
                     self._answer(question)

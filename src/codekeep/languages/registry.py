@@ -136,6 +136,11 @@ def is_host(name: str) -> bool:
     return name in untyped.HOSTS
 
 
+def may_be_of(name: str, family: str | None) -> bool:
+    """Whether a file's code may be of a family. A notebook's is that of whichever kernel it has."""
+    return name == "jupyter" or language(name).family == family
+
+
 def _code_in(name: str) -> str:
     """The language of the code in a page, template or notebook. Any other is its own."""
     return untyped.HOSTS[name][1] if is_host(name) else name

@@ -11,7 +11,7 @@ from enum import IntEnum
 from operator import itemgetter
 
 from codekeep.link.units import Unit
-from codekeep.model.facts import SPREAD, Op, Site
+from codekeep.model.facts import SPREAD, Op, Site, Symbol
 from codekeep.model.vocabulary import Label
 
 # These stand for one of their operands, as it is.
@@ -60,12 +60,22 @@ class NameFlow:
         for symbol in self._unit.symbols:
             if carries := of_expression[symbol.type]:
                 yield symbol.name, carries if symbol.label == Label.Variable else Carries.SOMEWHERE
+            if self._unit.rules.duck_typed and self._has_it_in_a_type(symbol):
+                yield symbol.name, Carries.SOMEWHERE
         for binding in self._unit.facts.bindings:
             if carries := of_expression[binding.value]:
                 yield binding.name, carries
         for op, keys, values in self._unit.expressions:
             if op == Op.RECORD:
                 yield from self._keys(keys.split(" "), values)
+
+    def _has_it_in_a_type(self, symbol: Symbol) -> bool:
+        """`run(go: (f: typeof slugify) => void)` hands it to closures, and a base to its heir.
+
+        Where types go by their names alone, none is made from a function.
+        """
+        types = (*symbol.parameters, *symbol.bases)
+        return any(self.of_expression[each] == Carries.SOMEWHERE for each in types)
 
     def _bare(self, name: str) -> str:
         """`$album->songs` asks for `$songs`, and may get the method `songs`."""

@@ -30,6 +30,8 @@ class Language:
     # Names and packages that a file can define without spelling them: how each starts, and words
     # of which the text or the path of such a file has one.
     unspelled: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # A file that has all of these words may define a name that it spells only in parts.
+    joins_names: tuple[str, ...] = ()
 
     def is_test(self, path: str) -> bool:
         return re.search(self.test_paths, path) is not None

@@ -80,7 +80,7 @@ class EarlyAnswer:
         name = last[1]
         holders = self._search.holders(longest_word(name))
         self._update.index_nodes()
-        self._take(holders)
+        self._take([*holders, *self._search.joiners_of_names()])
         if "_" in name.strip("_"):
             # A test with the title "marks as read" is named `marks_as_read`.
             self._take(self._search.holders(name.replace("_", " ")))

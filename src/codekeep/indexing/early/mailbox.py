@@ -26,5 +26,13 @@ class EarlyQuestion(Generic[T]):
 Mailbox = deque[EarlyQuestion[Any]]
 
 
+def next_question(mailbox: Mailbox) -> EarlyQuestion[Any] | None:
+    """A caller that gives up takes its question back, at any moment."""
+    try:
+        return mailbox.popleft()
+    except IndexError:
+        return None
+
+
 class Answered(Exception):
     """Ends an update that nobody waits for any more. What it has stored is kept."""

@@ -1,8 +1,8 @@
 """Finds the files that hold a word, while there is no word index yet."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -38,7 +38,6 @@ class WordSearch:
         self._texts: dict[str, bytes] = {}
         self._room = _KEPT_BYTES
         self._language_of: dict[str, str | None] = {}
-        self.by_language = cache(self._by_language)
 
     def holders(
         self, word: str, among: Iterable[str] | None = None, ignore_case: bool = False
@@ -47,9 +46,10 @@ class WordSearch:
         in_path = _squashed(word)
         wanted = (word.lower() if ignore_case else word).encode(errors="replace")
         is_whole = _whole_word(wanted).search
+        lower = bytes.lower if word.isascii() else _lower_in_any_script
         found = []
         for path in self._paths if among is None else among:
-            text = self._text(path).lower() if ignore_case else self._text(path)
+            text = lower(self._text(path)) if ignore_case else self._text(path)
             at = text.find(wanted)
             if (at >= 0 and is_whole(text, at)) or in_path in self._paths[path]:
                 found.append(path)
@@ -59,20 +59,33 @@ class WordSearch:
         """Of a file that holds the word. A template defines things in ways of its own."""
         name = self._language_of[path] or ""
         language = registry.language(name)
-        if not language.defined_as or registry.is_host(name):
+        if not language.defined_as or registry.is_host(name) or not word.isascii():
             return True
         return _definition(language, word).search(self._text(path)) is not None
+
+    def joiners_of_names(self) -> Iterator[str]:
+        """The files that may define a name without holding it."""
+        for name, paths in self._by_language.items():
+            if clues := registry.language(name).joins_names:
+                for clue in clues:
+                    paths = self.holders(clue, paths)
+                yield from paths
 
     def of_family(self, family: str | None) -> Iterable[str]:
         return chain.from_iterable(self.by_language(family).values())
 
-    def _by_language(self, family: str | None) -> dict[str, list[str]]:
+    def by_language(self, family: str | None) -> dict[str, list[str]]:
         """The files of each language of a family."""
+        languages = self._by_language.items()
+        return {name: paths for name, paths in languages if registry.may_be_of(name, family)}
+
+    @cached_property
+    def _by_language(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path in self._paths:
             if path not in self._language_of:
                 self._text(path)
-            if (name := self._language_of[path]) and registry.language(name).family == family:
+            if name := self._language_of[path]:
                 found.setdefault(name, []).append(path)
         return found
 
@@ -93,6 +106,10 @@ class WordSearch:
         except OSError:
             return b""
         return b"" if is_binary(content) else clean(content)
+
+
+def _lower_in_any_script(text: bytes) -> bytes:
+    return text.decode(errors="replace").lower().encode()
 
 
 def _squashed(text: str) -> str:

@@ -52,6 +52,7 @@ CONVENTIONS = {
         hooks=USUAL_HOOKS + _HOOKS,
         reopens_classes=True,
         has_main_guards=True,
+        reaches_as=lambda name: [name.replace("_", "-")],  # `get "about-us"`
         protocols=words(
             """to_s to_str to_a to_h to_proc inspect each call hash eql? == <=> method_missing
             respond_to_missing? included extended inherited coerce"""
