@@ -15,12 +15,15 @@ from codekeep.errors import CodekeepError
 from codekeep.indexing import heap, pipeline
 from codekeep.indexing.discovery import Discovery
 from codekeep.indexing.early.mailbox import EarlyQuestion
+from codekeep.indexing.storing import Storing
 from codekeep.model.vocabulary import CALLABLE_LABELS
 from codekeep.project import project
 from codekeep.project.workspace import Workspace
 from codekeep.store.upkeep import is_complete
+from codekeep.text.file_terms import UNREAD
 from codekeep.tools.core.calling import Patience, ToolCall
 from codekeep.tools.core.catalogue import find_tool
+from codekeep.workers.pool import Parsed
 
 TESTS = Path(__file__).parent.parent
 FIXTURES = sorted(
@@ -113,6 +116,33 @@ export class MoneyPipe { transform(value) { return value; } }
         {
             "config/routes.rb": "Rails.application.routes.draw do\n  get 'pages/about-us'\nend\n",
             "app/controllers/pages.rb": "class PagesController\n  def about_us; end\nend\n",
+        },
+    ),
+    "a comment before a name": (
+        "Book.go",
+        "C.java\n 1 call |",
+        {
+            "A.java": "class Book { void go() {} }\n",
+            "B.java": "class /* old */ Novel extends Book {}\n",
+            "C.java": "class C { void f(Novel it) { it.go(); } }\n",
+        },
+    ),
+    "a head of several lines": (
+        "Box.go",
+        "c.kt\n 1 call |",
+        {
+            "a.kt": "class Box {\n  fun go() {}\n}\n",
+            "b.kt": "fun <\n  T,\n> make(): Box = Box()\n",
+            "c.kt": "fun use() { make<Int>().go() }\n",
+        },
+    ),
+    "a base from an extension": (
+        "Shape.area",
+        "a.swift\n 2 call |",
+        {
+            "a.swift": "struct Disc {\n  func f() { self.area() }\n}\n",
+            "b.swift": "protocol Shape {}\nextension Shape {\n  func area() {}\n}\n",
+            "c.swift": "extension Disc: Shape {}\n",
         },
     ),
     "a delegated namesake": ("author_name", "names 2 symbols", DELEGATION),
@@ -282,3 +312,26 @@ def test_the_first_command_answers_and_the_next_one_indexes(write_tree):
     assert "views.py:4 show" in first.stdout
     assert f"Indexed {len(FILLERS)} files" in command(root, "index").stdout
     assert command(root, "callers", "slugify").stdout == first.stdout
+
+
+def test_a_file_whose_parser_failed_is_tried_again_for_a_question(write_tree, pool, monkeypatch):
+    root = write_tree(SHOP | FILLERS | {"a.py": "import text\ntext.slugify('x')\n"})
+    has_failed, is_asked = threading.Event(), threading.Event()
+    put = Storing._put
+
+    def failing_once(self, entry, parsed):
+        if entry.path != "a.py" or has_failed.is_set():
+            put(self, entry, parsed)
+            return
+        put(self, entry, Parsed(entry.path, skipped="the parser crashed", terms=UNREAD))
+        has_failed.set()
+        is_asked.wait(30)
+
+    monkeypatch.setattr(Storing, "_put", failing_once)
+    with Workspace([root], pool, watch=True) as workspace:
+        workspace.project().start()
+        assert has_failed.wait(30)
+        call = ToolCall(find_tool("find_references"), {"symbol": "slugify"})
+        assert "a.py\n 2 call" in call.run(workspace, Patience(20, lambda _: is_asked.set()))
+        workspace.project().refresh()
+        assert not difference(rows(workspace.project()), rebuilt(root, pool))

@@ -26,9 +26,10 @@ class Language:
     overloads: bool = False
     test_paths: str = USUAL_TEST_PATHS
     # A pattern that a file's text matches if it defines NAME in a package, and seldom otherwise.
+    # A comment may stand between a keyword and the name.
     defined_as: str = ""
-    # Names and packages that a file can define without spelling them: how each starts, and words
-    # of which the text or the path of such a file has one.
+    # Names and packages that a file can define without spelling them: the name or the package's
+    # start, and words of which the text or the path of such a file has one.
     unspelled: tuple[tuple[str, tuple[str, ...]], ...] = ()
     # A file that has all of these words may define a name that it spells only in parts.
     joins_names: tuple[str, ...] = ()

@@ -69,8 +69,10 @@ class Supply:
     def _find_definers(self, language: Language, name: str, package: str) -> list[str]:
         """A file spells what it defines, and the package that it adds to."""
         for start, clues in language.unspelled:
-            if name.startswith(start) or package.startswith(start):
-                return [path for clue in clues for path in self.holders(language, clue)]
+            if name == start or (package.startswith(start) and not start.isidentifier()):
+                holders = [path for clue in clues for path in self.holders(language, clue)]
+                is_of_type = package.startswith(OUTSIDE_ITS_TYPE)
+                return self._naming(language, package, holders) if is_of_type else holders
         holders = self.holders(language, name)
         if package.startswith("/"):
             folders = package[1:], package[1:].removesuffix(_TEST_PACKAGE)
@@ -78,6 +80,10 @@ class Supply:
         if not package.startswith(OUTSIDE_ITS_TYPE):
             word = longest_word(name)
             holders = [path for path in holders if self._search.may_define(path, word)]
+        return self._naming(language, package, holders)
+
+    def _naming(self, language: Language, package: str, holders: list[str]) -> list[str]:
+        """Those that spell the last part of a package."""
         last = package.removeprefix(OUTSIDE_ITS_TYPE).rpartition(".")[2]
         if not last.isidentifier():
             return holders

@@ -10,7 +10,7 @@ LANGUAGE = Language(
     packages=True,
     implicit_members=True,
     overloads=True,
-    defined_as=r"(?:class|interface|enum|record|struct)\s+@?NAME|(?:delegate|namespace)\s.*NAME"
-    r"|\bpartial\s",
+    defined_as=r"(?:class|interface|enum|record|struct)(?:\s+@?NAME|\s*/[/*])"
+    r"|(?:delegate|namespace)\s[^;{]*NAME|\bpartial\s",
     unspelled=((GLOBAL_USING, ("global", "Imports")),),  # Razor has `_Imports.razor`
 )

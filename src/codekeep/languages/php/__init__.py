@@ -6,5 +6,6 @@ LANGUAGE = Language(
     "php",
     ignores_case=True,
     packages=True,
-    defined_as=r"(?:class|interface|trait|enum|function)[\s&]+NAME|(?:const|define|namespace)\b[^;]*NAME",
+    defined_as=r"(?:class|interface|trait|enum|function)(?:[\s&]+NAME|\s*(?:/[/*]|#))"
+    r"|(?:const|define|namespace)\b[^;]*NAME",
 )

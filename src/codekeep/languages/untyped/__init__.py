@@ -47,4 +47,5 @@ def language(name: str) -> Language:
         packages=name in _PACKAGES,
         implicit_members=name in _IMPLICIT_MEMBERS,
         test_paths=USUAL_TEST_PATHS if is_outline else _TEST_PATHS,
+        unspelled=(("impl", ("extension",)),) if name == "swift" else (),  # `extension Disc: Shape`
     )

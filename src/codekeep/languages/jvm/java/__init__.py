@@ -7,5 +7,5 @@ LANGUAGE = Language(
     packages=True,
     implicit_members=True,
     overloads=True,
-    defined_as=r"(?:class|interface|enum|record)\s+NAME",
+    defined_as=r"(?:class|interface|enum|record)(?:\s+NAME|\s*/[/*])",
 )

@@ -7,5 +7,6 @@ LANGUAGE = Language(
     packages=True,
     implicit_members=True,
     overloads=True,
-    defined_as=r"(?:class|interface|object|typealias|fun|val|var)\s*(?:<.*>\s*)?(?:.*\.)?`?NAME",
+    defined_as=r"(?:class|interface|object|typealias|fun|val|var)\s*"
+    r"(?:(?:<.*>\s*)?(?:.*\.)?`?NAME|/[/*])|\bfun\s*<[^(\n]*\n",
 )
