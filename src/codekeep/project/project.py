@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Sized
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -124,8 +124,7 @@ class Project:
         A question that is only `about` one symbol's direct uses may not need a whole first index.
         """
         for _ in range(_READ_ATTEMPTS):
-            posted = self._posted(question, about, wait is None) if about else nullcontext([])
-            with posted as early_answers:
+            with self._posted(question, about, wait is None) as early_answers:
                 progress = self.refresh(wait, report, early_answers)
             if early_answers:
                 return early_answers[0], None
@@ -224,6 +223,9 @@ class Project:
         self, question: Callable[[], T], about: str, ends_update: bool
     ) -> Iterator[list[T]]:
         """Offer a question to the update. Yields the list that its answer would be put in."""
+        if not about:
+            yield []
+            return
         early = EarlyQuestion(about, partial(self._ask_of, question), ends_update)
         self._indexer.questions.append(early)
         try:
