@@ -93,7 +93,6 @@ def _grammar(name: str, settings: dict[str, Any]) -> Recipe:
 
 def _recipe(path: str, entry: dict[str, Any], **words: str) -> Recipe:
     packages = tuple(map(_fetched, entry["packages"]))
-    words |= {name: f"../{_fetched(name).file.name}" for name in entry["packages"]}
     words["version"] = packages[0].purl.partition("@")[2].partition("?")[0]
     linking = "-fPIE -pie" if path == BOOTLOADER else "-fPIC -shared"
     options = f"{_HARDENING} {_USUAL} {linking} {entry['options'].format_map(words)}"

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from release.steps import BUILD, BUILD_LOCK, INPUTS, LOCKS, RUNTIME_LOCK, ReleaseError, run, sha256
+from release.steps import BUILD, BUILD_LOCK, INPUTS, RUNTIME_LOCK, ReleaseError, sha256
 
 SOURCES = BUILD / "sources"
-NPM_LOCK = LOCKS / "npm-sources.lock"
 
 
 @dataclass(frozen=True)
@@ -23,41 +22,35 @@ class SourcePackage:
 
 def fetched(name: str) -> SourcePackage:
     """An sdist has its hash beside those of its wheels, so it is always of their version."""
-    registry, version, digests = _pin(name)
+    version, digests = _pin(name)
     prefix = name.replace("-", "[-_]")
-    pattern = f"{prefix}-{version}.t*gz"
+    pattern = f"{prefix}-{version}.tar.gz"
     if not any(SOURCES.glob(pattern)):
         SOURCES.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=BUILD) as folder:
             if INPUTS:
                 found: Iterator[Path] = INPUTS.glob(f"sources/{pattern}")
             else:
-                download = _from_npm if registry == "npm" else _from_pypi
-                found = download(name, version, Path(folder))
+                found = _from_pypi(name, version, Path(folder))
             for file in found:
                 if sha256(file) in digests:
                     shutil.copy(file, SOURCES)
     for file in SOURCES.glob(pattern):
         if (digest := sha256(file)) in digests:
-            return SourcePackage(file, f"pkg:{registry}/{name}@{version}?checksum=sha256:{digest}")
+            return SourcePackage(file, f"pkg:pypi/{name}@{version}?checksum=sha256:{digest}")
     raise ReleaseError(f"No source package of {name} {version} with a locked hash was found.")
 
 
-def _pin(name: str) -> tuple[str, str, list[str]]:
-    for registry, lock in (("pypi", RUNTIME_LOCK), ("pypi", BUILD_LOCK), ("npm", NPM_LOCK)):
+def _pin(name: str) -> tuple[str, list[str]]:
+    for lock in (RUNTIME_LOCK, BUILD_LOCK):
         joined = lock.read_text().replace("\\\n", "")
         if line := re.search(rf"(?m)^{re.escape(name)}==(\S+)(.*)", joined):
-            return registry, line[1], re.findall(r"--hash=sha256:(\w+)", line[2])
+            return line[1], re.findall(r"--hash=sha256:(\w+)", line[2])
     raise ReleaseError(f"{name} is in no lock. Add it to pyproject.toml, and run `make lock`.")
 
 
-def _from_npm(name: str, version: str, folder: Path) -> Iterator[Path]:
-    run("npm", "pack", "--ignore-scripts", f"{name}@{version}", cwd=folder)
-    return folder.glob("*.tgz")
-
-
 def _from_pypi(name: str, version: str, folder: Path) -> Iterator[Path]:
-    """`pip download` would run the package's setup.py, and apsw's downloads code.
+    """`pip download` would run the package's setup.py, and some of those download code.
 
     So the pinned pip is asked for the file alone, with the index and proxy of its settings.
     """

@@ -52,7 +52,7 @@ def test_it_says_what_was_built_here_and_from_which_source(bom):
         for fact in each.get("properties", [])
         if fact["name"] == layout.BUILT_FROM_PROPERTY
     }
-    assert {"bootloader", "sqlite", "zstd", "tree-sitter", "tree-sitter-go (grammar)"} <= set(built)
+    assert {"bootloader", "zstd", "tree-sitter", "tree-sitter-go (grammar)"} <= set(built)
     assert not {"tree-sitter-language-pack", "tree-sitter-ada (grammar)", "cpython"} & set(built)
     assert all("?checksum=sha256:" in source for source in built.values())
 
