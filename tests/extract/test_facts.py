@@ -1,10 +1,10 @@
 """What the head of a definition says is a fact, however long its signature is."""
 
 import pytest
-from msgspec.msgpack import encode
 
 from codekeep.model.facts import Passed, Runs
 from codekeep.model.vocabulary import Trait
+from codekeep.store.packed_facts import pack
 from codekeep.workers.extractor import extract
 from codekeep.workers.validation import decode_facts
 
@@ -18,7 +18,7 @@ SIGNS = {
 
 
 def facts_of(path, source):
-    return decode_facts(encode(extract(path, source.encode() + b"\n")))
+    return decode_facts(pack(extract(path, source.encode() + b"\n"))).facts
 
 
 def symbol(path, source, name="f"):

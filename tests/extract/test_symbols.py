@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.msgpack import encode
 
 from codekeep.languages.c.preprocessor import LISTING
 from codekeep.model.vocabulary import Label, Trait
+from codekeep.store.packed_facts import pack
 from codekeep.workers.extractor import extract
 from codekeep.workers.validation import decode_facts
 
@@ -145,7 +145,9 @@ def test_any_half_typed_file_gives_valid_facts_with_unique_ids(path, data):
     start = data.draw(st.integers(0, len(source)))
     end = data.draw(st.integers(start, min(start + 12, len(source))))
     typed = data.draw(st.text("(){}<>[]#.,;:*&\"'\n é", max_size=3))
-    facts = decode_facts(encode(extract(path, (source[:start] + typed + source[end:]).encode())))
+    facts = decode_facts(
+        pack(extract(path, (source[:start] + typed + source[end:]).encode()))
+    ).facts
     ids = [s.prefix + s.name + s.suffix for s in facts.symbols[1:]]
     assert len(ids) == len(set(ids))
     assert not any(" " in id or "\n" in id for id in ids)

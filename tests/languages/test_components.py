@@ -3,9 +3,9 @@
 import random
 from pathlib import Path
 
-import msgspec
 import pytest
 
+from codekeep.store.packed_facts import pack
 from codekeep.workers.extractor import extract
 from codekeep.workers.validation import decode_facts
 
@@ -28,7 +28,7 @@ def test_a_file_with_a_part_cut_out_gives_sound_facts_on_its_own_lines(path):
     for _ in range(40):
         start = rng.randrange(len(whole))
         source = whole[:start] + whole[start + rng.choice([1, 3, 20, len(whole)]) :]
-        facts = decode_facts(msgspec.msgpack.encode(extract(path, source)))
+        facts = decode_facts(pack(extract(path, source))).facts
         lines = [site[3] for site in facts.sites] + [each.end_line for each in facts.symbols]
         assert max(lines) <= source.count(b"\n") + 1, source
 

@@ -17,6 +17,7 @@ import apsw
 from codekeep.indexing.update import Update
 from codekeep.model.vocabulary import EdgeType, Label, Trait
 from codekeep.store.ids import SLOT_BITS
+from codekeep.store.packed_facts import PackedFacts, pack
 from codekeep.store.writer import FileEntry
 from codekeep.text.file_terms import file_terms
 from codekeep.workers.extractor import extract
@@ -34,7 +35,7 @@ def index(files):
     for path, source in sorted(files.items()):
         facts = extract(path, source)
         entry = FileEntry(path, b"", len(source), 0)
-        update.put(entry, facts, file_terms(path, source, facts))
+        update.put(entry, facts and PackedFacts(pack(facts)), file_terms(path, source, facts))
     update.link(lambda done, total: None, lambda: None)
     return connection
 

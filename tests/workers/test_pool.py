@@ -123,7 +123,7 @@ def test_a_hang_a_crash_or_a_blow_up_costs_that_file_alone(method):
 
 def test_a_worker_that_lies_costs_the_files_that_it_lied_about():
     lies = ["garbage", "flood", "unknown", "dangling", "circular", "own-parent", "mistyped"]
-    lies += ["foreign", "hollow", "stray-mark"]
+    lies += ["foreign", "hollow", "stray-mark", "before-the-start", "no-line", "ragged"]
     results = outcomes(METHODS[0], 30, *(f"{lie}.py" for lie in lies), "escape.py", "z.py")
     assert results.pop("z.py") == "f"
     assert results.pop("escape.py").isprintable()

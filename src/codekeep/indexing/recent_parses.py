@@ -9,16 +9,15 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import apsw
-import msgspec
 
 from codekeep.indexing.stamps import content_hash
 from codekeep.languages.detection import is_open_to_declaration
 from codekeep.store.lookup import Lookup
+from codekeep.store.packed_facts import PackedFacts, pack
 from codekeep.store.upkeep import extracted
 from codekeep.workers.pool import Parsed, Pool
 
 _KEPT_BYTES = 16 << 20
-_decode = msgspec.msgpack.Decoder(Parsed).decode
 
 
 class _Key(NamedTuple):
@@ -28,13 +27,18 @@ class _Key(NamedTuple):
     declared: str = ""
 
 
+class _Kept(NamedTuple):
+    facts: bytes  # packed
+    plain: bool
+
+
 class RecentParses:
     """Threads may share it. Each reader gets facts of its own."""
 
     def __init__(self, pool: Callable[[], Pool]) -> None:
         self._pool = pool
         self._lock = threading.Lock()
-        self._kept: dict[_Key, bytes] = {}  # the oldest first
+        self._kept: dict[_Key, _Kept] = {}  # the oldest first
         self._size = 0
 
     def parse(
@@ -49,12 +53,12 @@ class RecentParses:
         for path, content in files:
             keys[path] = _Key(path, content_hash(content), with_demands, declared(path))
             if kept := self._kept.get(keys[path]):
-                yield _decode(kept)
+                yield Parsed(path, PackedFacts(kept.facts), kept.plain)
             else:
                 unparsed.append((path, content))
         for parsed in self._pool().parse(unparsed, with_demands=with_demands, declared=declared):
-            if parsed.facts:
-                self._keep(keys[parsed.path], parsed)
+            if parsed.packed:
+                self._keep(keys[parsed.path], _Kept(parsed.packed.whole, parsed.plain))
             yield parsed
 
     def keep_from(self, graph: apsw.Connection, path: str, hash_: int) -> None:
@@ -62,12 +66,12 @@ class RecentParses:
         found = None if is_open_to_declaration(path) else extracted(graph, path, hash_)
         if found and found.file:
             facts = Lookup(graph).whole_facts(found.file)
-            self._keep(_Key(path, hash_), Parsed(path, facts, bool(found.plain)))
+            self._keep(_Key(path, hash_), _Kept(pack(facts), bool(found.plain)))
 
-    def _keep(self, key: _Key, parsed: Parsed) -> None:
-        encoded = msgspec.msgpack.encode(Parsed(parsed.path, parsed.facts, parsed.plain))
+    def _keep(self, key: _Key, kept: _Kept) -> None:
         with self._lock:
-            self._size += len(encoded) - len(self._kept.pop(key, b""))
-            self._kept[key] = encoded
+            if key not in self._kept:
+                self._size += len(kept.facts)
+            self._kept[key] = self._kept.pop(key, kept)
             while self._size > _KEPT_BYTES:
-                self._size -= len(self._kept.pop(next(iter(self._kept))))
+                self._size -= len(self._kept.pop(next(iter(self._kept))).facts)

@@ -13,9 +13,10 @@ import zstandard
 from codekeep.indexing import known_projects
 from codekeep.indexing.index_file import IndexFile
 from codekeep.store.lookup import Lookup
+from codekeep.store.packed_facts import pack
 from codekeep.store.upkeep import extracted
 from codekeep.workers.pool import Parsed
-from codekeep.workers.validation import checked
+from codekeep.workers.validation import decode_facts
 
 _MAX_SIBLINGS = 4
 _UNREADABLE = (apsw.Error, zstandard.ZstdError, msgspec.DecodeError, ValueError, LookupError)
@@ -38,8 +39,8 @@ class Siblings:
             # One snapshot, so that the facts and the nodes are those of this hash.
             with suppress(*_UNREADABLE), connection:
                 if found := extracted(connection, path, content_hash):
-                    facts = checked(lookup.whole_facts(found.file)) if found.file else None
-                    return Parsed(path, facts, bool(found.plain))
+                    whole = pack(lookup.whole_facts(found.file)) if found.file else None
+                    return Parsed(path, decode_facts(whole) if whole else None, bool(found.plain))
         return None
 
     def close(self) -> None:

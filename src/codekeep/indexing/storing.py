@@ -150,7 +150,7 @@ class Storing:
 
     def _put(self, entry: FileEntry, parsed: Parsed) -> None:
         entry.plain, entry.skipped = parsed.plain, parsed.skipped
-        self.update.put(entry, parsed.facts, parsed.terms)
+        self.update.put(entry, parsed.packed, parsed.terms)
         self.changed += 1
         if parsed.failed:
             self._retries.failed(entry.path, parsed.timed_out)
@@ -174,5 +174,5 @@ def _is_read_alike(sibling: Parsed, content: bytes, declared: str) -> bool:
     """Another worktree may declare another language for the same bytes."""
     if not is_open_to_declaration(sibling.path):
         return True
-    language = sibling.facts.language if sibling.facts else None
+    language = sibling.packed.rest.language if sibling.packed else None
     return language == detect(sibling.path, content, declared)

@@ -22,6 +22,7 @@ from codekeep.model.vocabulary import EdgeType, Label
 from codekeep.store.dependents import Dependents
 from codekeep.store.ids import node_range, runs
 from codekeep.store.lookup import Lookup
+from codekeep.store.packed_facts import Columns, PackedFacts, columns_of
 from codekeep.store.symbol_words import add_symbols, create_symbol_index, remove_symbols
 from codekeep.store.word_index import WordWriter
 from codekeep.store.writer import FileEntry, Writer
@@ -58,34 +59,36 @@ class Update:
         Writer(connection).create(project)
         create_symbol_index(connection)
 
-    def put(self, entry: FileEntry, facts: FileFacts | None, terms: bytes = b"") -> None:
+    def put(self, entry: FileEntry, packed: PackedFacts | None, terms: bytes = b"") -> None:
         """Add or replace a file. A skipped file gets no node."""
         writer, path = self._writer, entry.path
         known = writer.file(path)
         old, old_slots = self._take_out(*known) if known else (None, None)
-        file = writer.put_file(known.id if known else None, entry, facts)
+        file = writer.put_file(known.id if known else None, entry, packed.rest if packed else None)
         self.touched.add(file)
-        self._note_change(file, path, old, facts)
+        if self.has_links:
+            self._note_change(file, path, old, packed.facts if packed else None)
         if terms:
             self._words.put(file, terms)
         # Old links stay until new ones replace them: they tell who sees what through this file.
-        if _needs_linking(facts):
+        if packed and _needs_linking(packed.rest):
             self._parsed.append(file)
         elif old:
             writer.clear_links(file)
         if entry.skipped is None:
-            symbols = facts.symbols if facts else [_plain_file(path)]
+            symbols = packed.symbols if packed else columns_of([_plain_file(path)])
             slots = _kept_slots(old.symbols, old_slots, symbols) if old else None
             self._put_nodes(file, path, symbols, slots)
-            if facts:
-                writer.put_facts(file, facts, slots)
+            if packed:
+                writer.put_facts(file, packed, slots)
         elif known and known.has_node:
             self._leave_folder(path)
 
     def remove(self, path: str) -> None:
         if known := self._writer.file(path):
             old, _ = self._take_out(*known)
-            self._note_change(known.id, path, old, None)
+            if self.has_links:
+                self._note_change(known.id, path, old, None)
             self._writer.remove_file(known.id)
             self.touched.add(known.id)
             self._leave_folder(path)
@@ -182,13 +185,12 @@ class Update:
     def _note_change(
         self, file: int, path: str, old: FileFacts | None, new: FileFacts | None
     ) -> None:
-        if self.has_links:
-            changed = changed_keys(path, old, new, registry.rules)
-            self._names |= changed
-            if (old is None) != (new is None):
-                self._paths |= existence_keys(path)
-            elif file_key(path) in changed or _includes(old) != _includes(new):
-                self._reshaped.add(file)
+        changed = changed_keys(path, old, new, registry.rules)
+        self._names |= changed
+        if (old is None) != (new is None):
+            self._paths |= existence_keys(path)
+        elif file_key(path) in changed or _includes(old) != _includes(new):
+            self._reshaped.add(file)
 
     def _mark_includers(self, roots: set[int]) -> None:
         writer = self._writer
@@ -198,15 +200,13 @@ class Update:
         (readers,) = self._dependents.holding({file_key(path) for path in includers.values()})
         writer.mark_unlinked(readers | includers.keys())
 
-    def _put_nodes(
-        self, file: int, path: str, symbols: list[Symbol], slots: list[int] | None
-    ) -> None:
-        folder = path.rpartition("/")[0]
+    def _put_nodes(self, file: int, path: str, symbols: Columns, slots: list[int] | None) -> None:
+        folder, how_many = path.rpartition("/")[0], len(symbols.name)
         self._paths.update(map(path_key, self._writer.add_folders(folder)))
         self._writer.label_folder(path)
-        self._writer.put_nodes(file, folder, symbols, slots or range(len(symbols)))
+        self._writer.put_nodes(file, folder, symbols, slots or range(how_many))
         self._stored.add(file)
-        self._wordless += len(symbols)
+        self._wordless += how_many
         if self._wordless > _WORDS_BATCH:
             self._index_words()
 
@@ -215,8 +215,8 @@ class Update:
         self._paths.update(map(path_key, self._writer.prune_folders(path.rpartition("/")[0])))
 
 
-def _needs_linking(facts: FileFacts | None) -> bool:
-    return facts is not None and bool(registry.language(facts.spec).family or facts.marks)
+def _needs_linking(facts: FileFacts) -> bool:
+    return bool(registry.language(facts.spec).family or facts.marks)
 
 
 def _includes(facts: FileFacts | None) -> set[str]:
@@ -230,13 +230,14 @@ def _plain_file(path: str) -> Symbol:
     return Symbol(Label.File, name, 0, folder + slash, "", 1, 1, "", "", 0, name_key(name), 0)
 
 
-def _kept_slots(old: list[Symbol], slots: Sequence[int] | None, new: list[Symbol]) -> list[int]:
+def _kept_slots(old: list[Symbol], slots: Sequence[int] | None, new: Columns) -> list[int]:
     """Slots for a file's new symbols, in which those that it had before keep theirs."""
     before = {
         (s.prefix, s.name, s.suffix): slot
         for s, slot in zip(old[1:], slots[1:] if slots else count(1), strict=False)
     }
-    kept = [before.pop((s.prefix, s.name, s.suffix), None) for s in new[1:]]
+    _, *names = zip(new.prefix, new.name, new.suffix, strict=True)
+    kept = [before.pop(name, None) for name in names]
     taken = set(kept)
     free = (slot for slot in count(1) if slot not in taken)
     return [0, *(slot or next(free) for slot in kept)]

@@ -6,7 +6,7 @@ indexes `expressions`. Position 0 is the file itself, and the unknown expression
 
 from typing import Annotated
 
-from msgspec import Meta, Struct, msgpack
+from msgspec import Meta, Struct
 
 from codekeep.model.demands import Demands
 from codekeep.model.marks import Mark, Position
@@ -192,7 +192,7 @@ class FileFacts(Struct, array_like=True, gc=False):
     space: str  # the package that the file's top level adds to
     is_test: bool
     broken_line: Position  # the first syntax error, or 0
-    symbols: Annotated[list[Symbol], Meta(min_length=1, max_length=MAX_SYMBOLS)]
+    symbols: list[Symbol]
     bindings: list[Binding]
     expressions: list[Expression]
     sites: list[Site]
@@ -207,7 +207,3 @@ def last_name(expression: int, expressions: list[Expression], symbols: list[Symb
     while operands and not text and op not in Op.OF_SYMBOL:
         op, text, operands = expressions[operands[0]]
     return symbols[operands[0]].name if op == Op.SYMBOL else text
-
-
-# Checks types alone. A parser's reply must go through workers/validation.py instead.
-unpack_facts = msgpack.Decoder(FileFacts).decode

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-Position = Annotated[int, Meta(ge=0, lt=1 << 31)]
+POSITIONS = 1 << 31
+Position = Annotated[int, Meta(ge=0, lt=POSITIONS)]
 
 # Where a router, client or task is kept: an expression of the file's facts, and a detail such as
 # the number of a parameter. With no expression, the detail names a call in this file, or starts

@@ -2,16 +2,18 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import apsw
+import zstandard
 from msgspec import Struct
 
-from codekeep.model.facts import FileFacts, Symbol
+from codekeep.model.facts import FileFacts
 from codekeep.model.hashes import name_key
 from codekeep.model.vocabulary import Label
 from codekeep.store.ids import file_node, folder_id, node_range
-from codekeep.store.packed_facts import Packer
+from codekeep.store.packed_facts import Columns, PackedFacts
 from codekeep.store.schema import EDGE_INDEXES, NODE_INDEXES, TABLES
 from codekeep.store.sql import INSERT_NODE, json_list, statement
 
@@ -19,6 +21,11 @@ from codekeep.store.sql import INSERT_NODE, json_list, statement
 _MANIFESTS = (
     *("__init__.py", "package.json", "go.mod", "Cargo.toml", "pom.xml", "build.gradle"),
     *("build.gradle.kts", "composer.json"),
+)
+# Those after a node's id and parent.
+_node_columns = attrgetter(
+    *("label", "name", "prefix", "suffix", "start_line", "end_line", "signature", "doc", "flags"),
+    *("name_key", "space_key"),
 )
 _INCLUDERS = statement("""WITH RECURSIVE reach(file) AS (
         SELECT value FROM json_each(?1)
@@ -55,7 +62,7 @@ class Writer:
     def __init__(self, connection: apsw.Connection) -> None:
         self._execute = connection.execute
         self._executemany = connection.executemany
-        self._pack = Packer().pack
+        self._compress = zstandard.ZstdCompressor(level=4).compress
         self._folders: set[str] = {""}
 
     def create(self, project: str) -> None:
@@ -83,33 +90,15 @@ class Writer:
         file: int = self._execute(sql, (id, *state, test, *problems)).get
         return file
 
-    def put_facts(self, file: int, facts: FileFacts, slots: Sequence[int] | None) -> None:
-        packed = slots and array("I", slots).tobytes()
-        self._execute("INSERT INTO facts VALUES(?, ?, ?)", (file, self._pack(facts), packed))
+    def put_facts(self, file: int, facts: PackedFacts, slots: Sequence[int] | None) -> None:
+        row = (file, self._compress(facts.stored), slots and array("I", slots).tobytes())
+        self._execute("INSERT INTO facts VALUES(?, ?, ?)", row)
 
-    def put_nodes(
-        self, file: int, folder: str, symbols: list[Symbol], slots: Sequence[int]
-    ) -> None:
-        base, outer = file_node(file), folder_id(folder)
-        rows = (
-            (
-                base | slot,
-                base | slots[s.parent] if slot else outer,
-                s.label,
-                s.name,
-                s.prefix,
-                s.suffix,
-                s.start_line,
-                s.end_line,
-                s.signature,
-                s.doc,
-                s.flags,
-                s.name_key,
-                s.space_key,
-            )
-            for slot, s in zip(slots, symbols, strict=True)
-        )
-        self._executemany(INSERT_NODE, rows)
+    def put_nodes(self, file: int, folder: str, symbols: Columns, slots: Sequence[int]) -> None:
+        base = file_node(file)
+        ids = [base | slot for slot in slots]
+        parents = [folder_id(folder), *map(ids.__getitem__, symbols.parent[1:])]
+        self._executemany(INSERT_NODE, zip(ids, parents, *_node_columns(symbols), strict=True))
 
     def clear_file(self, file: int) -> None:
         """Remove what was extracted from a file."""

@@ -14,5 +14,5 @@ REST = REQUEST.pack(0, 0, 0, False, b"")
 REPLY = Struct("<IIB?")
 
 TEXT = 0  # no language fits, and the body is empty
-FACTS = 1  # the body is a FileFacts in MessagePack
+FACTS = 1  # the body is the file's facts, packed
 SKIPPED = 2  # the body is the reason

@@ -24,6 +24,7 @@ from codekeep.guard.worker_pipes import Channel, open_worker
 from codekeep.host.capacity import capacity
 from codekeep.languages.detection import may_parse
 from codekeep.model.facts import FileFacts
+from codekeep.store.packed_facts import PackedFacts
 from codekeep.text.decoding import is_binary
 from codekeep.text.file_terms import UNREAD
 from codekeep.workers.messages import FACTS, READY, REPLY, REQUEST, REST, SKIPPED, TEXT
@@ -51,11 +52,15 @@ class Parsed(msgspec.Struct, gc=False):
     """What became of a file. Text in no known language has neither facts nor a reason."""
 
     path: str
-    facts: FileFacts | None = None
+    packed: PackedFacts | None = None
     plain: bool = False  # decoding and masking leave the bytes as they are
     skipped: str | None = None
     terms: bytes = b""  # for the word index
     timed_out: bool = False
+
+    @property
+    def facts(self) -> FileFacts | None:
+        return self.packed.facts if self.packed else None
 
     @property
     def failed(self) -> bool:

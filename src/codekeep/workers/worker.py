@@ -8,12 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-import msgspec
-
 from codekeep.guard.confinement import confine_worker
 from codekeep.guard.secrets import mask
 from codekeep.host.capacity import capacity
 from codekeep.languages.detection import may_parse
+from codekeep.store.packed_facts import pack
 from codekeep.text.decoding import clean
 from codekeep.text.file_terms import UNREAD, file_terms
 from codekeep.workers.extractor import extract
@@ -24,8 +23,6 @@ _MAX_MEMORY = 3 << 30
 # much source, after one large file, and before a rest.
 _BYTES_BETWEEN_COLLECTIONS = 24 << 20
 _LARGE_FILE = 2 << 20
-
-_encode = msgspec.msgpack.Encoder().encode
 
 
 def serve(requests: BinaryIO, replies: BinaryIO, roots: Sequence[Path] = ()) -> None:
@@ -71,7 +68,7 @@ def examine(
                 return SKIPPED, plain, b"minified", b""
             facts = extract(path, source, with_demands, declared)
         terms = b"" if with_demands else file_terms(path, source, facts)
-        return (TEXT, plain, b"", terms) if facts is None else (FACTS, plain, _encode(facts), terms)
+        return (TEXT, plain, b"", terms) if facts is None else (FACTS, plain, pack(facts), terms)
     except MemoryError:
         return SKIPPED, plain, b"the parser ran out of memory", UNREAD
     except Exception as error:
