@@ -61,10 +61,14 @@ class _DemandReader:
                 self._guarded += [match] * ("guarded" in captures)
 
     def readings(self, matches: Matches) -> Iterator[Callable[[], Demand]]:
-        calls = [captures for _, group in matches.get("call", ()) for captures in group]
+        calls = [
+            (call, callee, not each.receivers)
+            for each in matches.calls
+            for call, callee in zip(each.whole, each.callees, strict=True)
+        ]
         # In this order a chain is read from its innermost call, and never deepens the stack.
-        for captures in sorted(calls, key=lambda each: each["call"][0].end_byte):
-            yield partial(self._call, captures)
+        for parts in sorted(calls, key=lambda parts: parts[0].end_byte):
+            yield partial(self._call, *parts)
         readers: dict[str, Callable[[Node, Captures, Settings], Demand]] = {
             "literal": self._literal,
             "stored": partial(self._flow, Asks.STORE),
@@ -136,11 +140,10 @@ class _DemandReader:
 
     # Calls and literals
 
-    def _call(self, captures: Captures) -> Demand:
-        call, callee = captures["call"][0], (captures.get("callee") or captures["name"])[0]
+    def _call(self, call: Node, callee: Node, is_value: bool) -> Demand:
         demand = self._demand(Asks.CALL, call, 0, [])
         demand.line = callee.end_point[0] + 1
-        if "callee" in captures:
+        if is_value:
             demand.subject = self._callee(call, callee)
         else:
             demand.name = self.reader.text(callee)

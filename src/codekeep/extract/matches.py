@@ -3,6 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
 from tree_sitter import Node, Parser, Query, QueryCursor, Range
 
@@ -15,6 +17,7 @@ _ANCHORS = words(
     """package define extension lambda scope statement import generic parameter local assign field
     return call use key comment decorator wrapper reparse ignore region"""
 )
+_LONE_ANCHORS = words("use comment decorator reparse ignore")
 _REPARSE_DEPTH = 8
 
 
@@ -31,12 +34,42 @@ class Role:
     settings: dict[str, str | None]
 
 
+class Calls(NamedTuple):
+    """The matches of one pattern, in step."""
+
+    whole: list[Node]
+    callees: list[Node]  # or the names, if it has `receivers`
+    receivers: list[list[Node] | None] | None  # of a pattern that captures `@name`
+
+
 class Matches(dict[str, list[tuple[Role, list[Captures]]]]):
-    """By kind, each pattern's role with its matches."""
+    """By kind, each pattern's role with its matches.
+
+    Three in four are calls or lone anchors. Of those only the nodes are kept, in a fraction of the
+    memory, so that more of a file's data stays in the processor's cache.
+    """
+
+    def __init__(self) -> None:
+        self.anchors: dict[str, list[list[Node]]] = {}  # by name, a list for each pattern
+        self.calls: list[Calls] = []
+
+    def add(self, role: Role, group: list[Captures]) -> None:
+        if role.kind in _LONE_ANCHORS:
+            self.anchors.setdefault(role.anchor, []).append(_nodes(group, role.anchor))
+        elif role.kind != "call":
+            self.setdefault(role.kind, []).append((role, group))
+        elif "callee" in group[0]:
+            self.calls.append(Calls(_nodes(group, "call"), _nodes(group, "callee"), None))
+        else:
+            receivers = [captures.get("receiver") for captures in group]
+            self.calls.append(Calls(_nodes(group, "call"), _nodes(group, "name"), receivers))
 
     def nodes(self, anchor: str) -> list[Node]:
-        groups = self.get(anchor.partition(".")[0], ())
-        return [c[anchor][0] for role, group in groups if role.anchor == anchor for c in group]
+        return list(chain.from_iterable(self.anchors.get(anchor, ())))
+
+
+def _nodes(group: list[Captures], name: str) -> list[Node]:
+    return [captures[name][0] for captures in group]
 
 
 class Matcher:
@@ -49,7 +82,7 @@ class Matcher:
     def read(self, source: bytes, root: Node) -> Matches:
         found = Matches()
         self._collect(root, found)
-        if "reparse" in found:
+        if "reparse" in found.anchors:
             self._reparse(source, found)
         return found
 
@@ -57,10 +90,11 @@ class Matcher:
         groups: dict[int, list[Captures]] = defaultdict(list)
         for pattern, captures in QueryCursor(self.query).matches(root):
             groups[pattern].append(captures)
-        for pattern, group in groups.items():
+        for pattern in list(groups):
+            group = groups.pop(pattern)
             role = self.roles.get(pattern) or self._role(pattern, group[0])
             if only is None or role.kind in only:
-                found.setdefault(role.kind, []).append((role, group))
+                found.add(role, group)
 
     def _reparse(self, source: bytes, found: Matches) -> None:
         # The closing semicolon makes a statement of an expression, with no error to recover from.
@@ -70,7 +104,7 @@ class Matcher:
         parser = Parser(self.language)
         for _ in range(_REPARSE_DEPTH):
             nodes = found.nodes("reparse")
-            found.pop("reparse", None)
+            found.anchors.pop("reparse", None)
             for node in nodes:
                 parser.included_ranges = [_inside_braces(source, node), semicolon]
                 root = parser.parse(ended).root_node

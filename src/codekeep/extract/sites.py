@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
-from itertools import accumulate
+from itertools import accumulate, chain, repeat
 from operator import attrgetter
 
 from tree_sitter import Node
@@ -69,16 +69,14 @@ class Sites:
         reader, spec = self.reader, self.reader.spec
         every: list[Node] = []
         special: dict[int, Lazy] = {}
-        for _, group in self.matches.get("call", ()):
-            is_named = "callee" not in group[0]
-            callees = [captures["name" if is_named else "callee"][0] for captures in group]
+        for whole, callees, receivers in self.matches.calls:
             every += callees
             reads: Iterable[Lazy]
-            if is_named:
-                reads = (partial(self._named, c["name"][0], c.get("receiver")) for c in group)
+            if receivers:
+                reads = map(partial, repeat(self._named), callees, receivers)
             elif spec.language.overloads:
                 # The arguments choose the target, so the whole call is read.
-                reads = (partial(reader.value, captures["call"][0]) for captures in group)
+                reads = (partial(reader.value, call) for call in whole)
             elif spec.syntax.callee:
                 reads = (partial(spec.syntax.callee, reader, node) for node in callees)
             else:
@@ -157,14 +155,13 @@ class Sites:
             for receiver, lines_above in receivers:
                 sites.append((_USAGE, receiver, symbol, line - lines_above))
 
-    def _uses(self, anchor: str) -> list[Node]:
+    def _uses(self, anchor: str) -> Iterable[Node]:
         """A path must come before its own first name, so plain names are taken last."""
-        groups = [group for role, group in self.matches.get("use", ()) if role.anchor == anchor]
-        groups.sort(key=lambda group: not group[0][anchor][0].child_count)
-        return [captures[anchor][0] for group in groups for captures in group]
+        groups = self.matches.anchors.get(anchor, ())
+        return chain.from_iterable(sorted(groups, key=lambda nodes: not nodes[0].child_count))
 
     def _unread(
-        self, nodes: list[Node], through_locals: bool
+        self, nodes: Iterable[Node], through_locals: bool
     ) -> Iterator[tuple[Node, int, int, Frame]]:
         """Each with its bytes and frame, but for locals.
 

@@ -11,7 +11,7 @@ from codekeep.extract.scopes import Captures
 
 
 def sweep(reader: Reader, matches: Matches) -> None:
-    reader.call_types = {group[0]["call"][0].type for _, group in matches.get("call", ())}
+    reader.call_types = {calls.whole[0].type for calls in matches.calls}
     headers = Headers(reader, matches)
     definitions = Definitions(reader, headers)
     declarations = Declarations(definitions, _merge_definitions(matches))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,15 +12,15 @@ if TYPE_CHECKING:
 
     from codekeep.extract.matches import Matches
 
+_end = attrgetter("end_byte")
+
 
 class CallIndex:
     def __init__(self, matches: Matches) -> None:
-        groups = (group for _, group in matches.get("call", ()) if "callee" in group[0])
-        self.by_name_end: dict[int, Node] = {
-            captures["callee"][0].end_byte: captures["call"][0]
-            for group in groups
-            for captures in group
-        }
+        self.by_name_end: dict[int, Node] = {}
+        for whole, callees, receivers in matches.calls:
+            if not receivers:
+                self.by_name_end.update(zip(map(_end, callees), whole, strict=True))
 
     def given(self, positions: list[int], reach: int) -> Iterator[tuple[int, Node]]:
         """The calls that have one of these sorted bytes within `reach` of their name's end."""
