@@ -4,15 +4,13 @@ import os
 import platform
 import shutil
 import sys
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import zstandard
 
-from codekeep.extract import grammars
 from release import elf
+from release.grammars import package_of, path_in_wheel, upstreams
 from release.imports import SETTINGS
 from release.steps import (
     BUILD,
@@ -42,19 +40,14 @@ GLIBC = ("ld-linux", "libc.", "libdl.", "libm.", "libpthread.", "librt.", "libut
 TocEntry = tuple[str, str, str]
 
 
-def upstreams() -> dict[str, dict[str, Any]]:
-    """The grammars that ship: those in use, whose origin and licence are established."""
-    return tomllib.loads((SOURCE / "codekeep/languages/upstreams.toml").read_text())
-
-
 def grammar_file(name: str) -> Path:
-    spec = grammars.installed(name)
-    if spec is None or spec.origin is None:
+    file = PACKAGES / path_in_wheel(name)
+    if not file.exists():
         raise ReleaseError(
-            f'No locked wheel holds the grammar "{name}". If it has a wheel of its own, add that '
-            "to pyproject.toml and to OWN_WHEELS in extract/grammars.py."
+            f'No locked wheel of {package_of(name)} holds the grammar "{name}". Add that package '
+            "to pyproject.toml, or name another in languages/upstreams.toml."
         )
-    return Path(spec.origin)
+    return file
 
 
 def loaded_modules() -> list[str]:

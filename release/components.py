@@ -52,7 +52,8 @@ def take_inventory(binary: Path, checkout: Path = CHECKOUT) -> Inventory:
     packages = checkout / PACKAGES.relative_to(CHECKOUT)
     if not packages.exists():
         raise ReleaseError("The locked packages are needed to compare with. Run `make toolchain`.")
-    path = os.pathsep.join(map(str, (checkout, checkout / "src", packages)))
+    # Without src/, so that the tracer cannot import the code that it judges.
+    path = os.pathsep.join(map(str, (checkout, packages)))
     command = (TOOLCHAIN / "bin/python", "-sBP", "-m", "release.tracing", binary.resolve())
     shown = [binary.resolve(), BUILD, *(checkout / name for name in _READ_BY_TRACER)]
     printed = run(*_namespace(shown), "--setenv", "PYTHONPATH", path, *command)

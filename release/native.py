@@ -18,8 +18,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from codekeep.extract import grammars
-from release import sources
+from release import grammars, sources
 from release.components import policy
 from release.sources import SourcePackage
 from release.steps import (
@@ -84,11 +83,10 @@ def _extension(stem: str) -> str:
 
 
 def _grammar(name: str, settings: dict[str, Any]) -> Recipe:
-    package = grammars.OWN_WHEELS.get(name, grammars.PACK)
+    package = grammars.package_of(name)
     kind = "grammar_of_the_pack" if package == grammars.PACK else "grammar_of_its_own_package"
-    stem = f"bindings/{name}" if package == grammars.PACK else "_binding"
-    entry = settings[kind] | {"packages": [package.replace("_", "-")]}
-    return _recipe(f"{package}/{stem}.abi3.so", entry, grammar=name)
+    entry = settings[kind] | {"packages": [package]}
+    return _recipe(grammars.path_in_wheel(name), entry, grammar=name)
 
 
 def _recipe(path: str, entry: dict[str, Any], **words: str) -> Recipe:

@@ -11,7 +11,6 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from codekeep import __version__
 from release import suppliers
 from release.components import Component, policy
 from release.steps import (
@@ -56,11 +55,20 @@ def origins(binary_sha256: str) -> Iterator[Origin]:
         yield _conda_package(record)
 
 
+def _own_version() -> str:
+    """Read as text: the code that is audited must not run in its auditor."""
+    text = (SOURCE / "codekeep/__init__.py").read_text()
+    if found := re.search(r'(?m)^__version__ = "(.+)"$', text):
+        return found[1]
+    raise ReleaseError('codekeep/__init__.py has no line `__version__ = "…"`. Put it back.')
+
+
 def own_source(binary_sha256: str) -> Origin:
+    version = _own_version()
     component = Component(
         name="codekeep",
-        version=__version__,
-        purl=f"pkg:generic/codekeep@{__version__}",
+        version=version,
+        purl=f"pkg:generic/codekeep@{version}",
         supplier="The codekeep authors",
         licence="MIT",
         sha256=binary_sha256,

@@ -4,7 +4,7 @@ TOOLCHAIN_PYTHON := build/toolchain/bin/python -s
 SHIPPED_PYTHON := PYTHONPATH=src:build/runtime/packages $(TOOLCHAIN_PYTHON) -B
 # A folder's time changes when a file leaves it.
 SOURCES := $(shell find src/codekeep -name __pycache__ -prune -o -print)
-RECIPE := $(addprefix release/,binary.py binary.toml codekeep.spec elf.py imports.py steps.py)
+RECIPE := $(addprefix release/,binary.py binary.toml codekeep.spec elf.py grammars.py imports.py steps.py)
 
 OSV := https://storage.googleapis.com/osv-vulnerabilities
 
@@ -134,7 +134,7 @@ $(patsubst %,build/%/.ready,toolchain compiler signer linters): build/%/.ready: 
 	$(PYTHON) -m release.toolchain $*
 	@touch $@
 
-NATIVE := $(addprefix release/,native.py native.toml hardened.h)
+NATIVE := $(addprefix release/,grammars.py native.py native.toml hardened.h)
 build/runtime/.ready: build/toolchain/.ready build/compiler/.ready requirements/runtime.txt $(NATIVE)
 	$(PYTHON) -m release.toolchain runtime
 	$(SHIPPED_PYTHON) -m release.native

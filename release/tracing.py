@@ -15,12 +15,13 @@ import msgspec
 
 from release import elf, hardening, native, suppliers
 from release.archive import Member, members
-from release.binary import ENTRY_SCRIPT, OPTIONS, grammar_file, optimization, upstreams
+from release.binary import ENTRY_SCRIPT, OPTIONS, optimization
 from release.components import Component, Inventory
 from release.contents import read_contents
+from release.grammars import path_in_wheel, upstreams
 from release.linked import linked_into
 from release.origins import Origin, origins
-from release.steps import PACKAGES, SOURCE, run_step, sha256
+from release.steps import SOURCE, run_step, sha256
 
 # Where a member's name may start, within a wheel or a conda package.
 _FOLDERS = ("", "lib/", "lib/python{}.{}/".format(*sys.version_info))
@@ -41,7 +42,6 @@ class Tracer:
         self._binary = binary
         self._content = binary.read_bytes()
         self._origins = list(origins(sha256(self._content)))
-        self._upstreams = upstreams()
         self._grammars: list[tuple[Origin, Component]] = []
         self._hardening: dict[str, tuple[str, list[str]]] = {}
 
@@ -97,10 +97,10 @@ class Tracer:
 
     def _trace_grammar(self, member: Member) -> None:
         name = member.name.removeprefix("grammars/")
-        upstream = self._upstreams.get(name)
+        upstream = upstreams().get(name)
         if upstream is None:
             raise Untraced("has no upstream and licence in languages/upstreams.toml")
-        origin, original = self._find(member, [str(grammar_file(name).relative_to(PACKAGES))])
+        origin, original = self._find(member, [path_in_wheel(name)])
         digest = sha256(member.data)
         if digest != sha256(original) or origin.component.name != upstream["package"]:
             raise Untraced(f"differs from the grammar in {upstream['package']}")

@@ -14,7 +14,8 @@ from languages import annotated
 from repacking import BINARY, entries, flipped, repack
 
 from release import archive, elf
-from release.binary import SIZE_LIMIT, check_linkage, upstreams
+from release.binary import SIZE_LIMIT, check_linkage
+from release.grammars import upstreams
 from release.host import HOME, BareHost
 from release.steps import ReleaseError, run
 

@@ -8,7 +8,7 @@ from repacking import BINARY, entries, repack
 
 from release import archive, layout
 from release.assemble import assemble
-from release.binary import upstreams
+from release.grammars import upstreams
 from release.steps import BUILD, ReleaseError, run, sha256
 
 pytestmark = pytest.mark.shipped
