@@ -134,7 +134,7 @@ $(patsubst %,build/%/.ready,toolchain compiler signer linters): build/%/.ready: 
 	$(PYTHON) -m release.toolchain $*
 	@touch $@
 
-NATIVE := $(addprefix release/,grammars.py native.py native.toml hardened.h)
+NATIVE := $(addprefix release/,grammars.py native.py native.toml hardened.h locks/npm-sources.lock)
 build/runtime/.ready: build/toolchain/.ready build/compiler/.ready requirements/runtime.txt $(NATIVE)
 	$(PYTHON) -m release.toolchain runtime
 	$(SHIPPED_PYTHON) -m release.native

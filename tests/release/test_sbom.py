@@ -57,6 +57,17 @@ def test_it_says_what_was_built_here_and_from_which_source(bom):
     assert all("?checksum=sha256:" in source for source in built.values())
 
 
+def test_a_grammar_with_a_lent_scanner_names_both_its_sources(bom):
+    (yaml,) = (each for each in everything(bom) if each["name"] == "tree-sitter-yaml (grammar)")
+    sources = [
+        fact["value"] for fact in yaml["properties"] if fact["name"] == layout.BUILT_FROM_PROPERTY
+    ]
+    assert {source.partition("@")[0] for source in sources} == {
+        "pkg:npm/%40tree-sitter-grammars/tree-sitter-yaml",
+        "pkg:pypi/tree-sitter-yaml",
+    }
+
+
 def test_it_lists_crates_that_no_wheel_declares(bom):
     purls = {each["purl"].partition("@")[0] for each in bom["components"]}
     # One from Dulwich's Cargo.lock, and one of Rust's standard library, by its path in a file.
