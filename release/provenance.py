@@ -9,6 +9,7 @@ from typing import Any
 
 from release.layout import BUILT_FROM_PROPERTY, machine_of
 from release.source import Source
+from release.sources import NPM_LOCK
 from release.steps import BUILD_LOCK, CHECKOUT, LOCKS, RUNTIME_LOCK, sha256
 from release.toolchain import PLATFORMS
 
@@ -39,7 +40,7 @@ def predicate(binary: str, bom: dict[str, Any], source: Source, builder: str) ->
 
 def _locked_inputs(subdir: str, bom: dict[str, Any]) -> Iterator[dict[str, Any]]:
     conda = [LOCKS / f"{environment}-{subdir}.txt" for environment in ("toolchain", "compiler")]
-    for lock in (RUNTIME_LOCK, BUILD_LOCK, *conda):
+    for lock in (RUNTIME_LOCK, BUILD_LOCK, NPM_LOCK, *conda):
         yield {"name": str(lock.relative_to(CHECKOUT)), "digest": {"sha256": sha256(lock)}}
     pins = re.findall(r"(.+)==(.+)\[build=(.+),sha256=(.+)\]", "".join(map(Path.read_text, conda)))
     for name, version, build, digest in dict.fromkeys(pins):

@@ -108,6 +108,7 @@ def test_the_provenance_names_the_commit_and_the_locked_inputs(original):
         each.get("uri", "").partition("@")[0] for each in inputs if "sha256" in each["digest"]
     }
     assert {"pkg:conda/python", "pkg:pypi/pyinstaller", "pkg:pypi/apsw"} <= pinned
+    assert "release/locks/npm-sources.lock" in {each.get("name") for each in inputs}
 
 
 def test_a_file_that_no_component_accounts_for_fails_the_release(original, tmp_path):
