@@ -259,6 +259,39 @@ def test_only_the_files_that_matter_are_read_and_they_are_kept(write_tree, pool,
         assert not difference(rows(workspace.project()), rebuilt(root, pool))
 
 
+# A symbol, the files that its answer rests on, and one that only names what they look up.
+BYSTANDERS = {
+    "a namespace": (
+        "total",
+        {
+            "cart.h": "namespace shop { struct Cart { int total(); }; }\n",
+            "make.h": '#include "cart.h"\nnamespace shop { Cart make(); }\n',
+            "main.cc": '#include "make.h"\nint run() { return shop::make().total(); }\n',
+        },
+        {"other.cc": "// The shop.\nnamespace shop { int other(); }  // namespace shop\n"},
+    ),
+    "an impl of another type": (
+        "Cart.total",
+        {
+            "src/lib.rs": "mod sum;\npub struct Cart;\nfn run(it: Cart) { it.price().total(); }\n",
+            "src/sum.rs": "use crate::Cart;\nimpl Cart { pub fn total(&self) {} }\n",
+            "src/price.rs": "trait Priced { fn price(&self) -> Self; }\nimpl Priced for Cart {}\n",
+        },
+        {"src/other.rs": "struct Till;\nimpl Till { fn price(&self, _: Cart) {} }\n"},
+    ),
+}
+
+
+@pytest.mark.usefixtures("eager")
+@pytest.mark.parametrize("case", BYSTANDERS)
+def test_a_file_that_can_define_nothing_sought_is_not_read(case, write_tree, pool):
+    symbol, needed, bystanders = BYSTANDERS[case]
+    with Workspace([write_tree(needed | bystanders)], pool) as workspace:
+        answer = references(workspace, symbol)
+        assert stored(workspace) == set(needed)
+        assert references(workspace, symbol) == answer
+
+
 @pytest.mark.parametrize("symbol", ["Cart", "Cart.__init__", "Cart.__call__", "page", "missing"])
 def test_a_question_that_a_name_cannot_settle_waits(symbol, write_tree, pool):
     source = """from flask import Flask

@@ -28,6 +28,10 @@ class Language:
     # A pattern that a file's text matches if it defines NAME in a package, and seldom otherwise.
     # A comment may stand between a keyword and the name.
     defined_as: str = ""
+    # The same, for a file that adds to the type NAME from outside it.
+    extended_as: str = ""
+    # A pattern for places in which NAME defines nothing that another file could look up.
+    idly_named_as: str = ""
     # Names and packages that a file can define without spelling them: the name or the package's
     # start, and words of which the text or the path of such a file has one.
     unspelled: tuple[tuple[str, tuple[str, ...]], ...] = ()

@@ -36,16 +36,17 @@ class Supply:
         for path in self._paths:
             self._by_name[path.rpartition("/")[2]].append(path)
         self.holders = cache(self._holders)
+        self._namers = cache(self._find_namers)
         self._definers = cache(self._find_definers)
 
     def take_namesakes(self, language: Language, name: str) -> None:
-        self._take(self.holders(language, name))
+        self._take(self._namers(language, name))
 
     def take_definers(self, language: Language, name: str, package: str) -> None:
         self._take(self._definers(language, name, package))
 
     def take_callers(self, language: Language, name: str) -> None:
-        self.take_namesakes(language, name)
+        self._take(self.holders(language, name))
         self._index_words()
 
     def take_file(self, path: str) -> None:
@@ -66,6 +67,12 @@ class Supply:
         family = self._search.of_family(language.family)
         return self._search.holders(longest_word(name), family, language.ignores_case)
 
+    def _find_namers(self, language: Language, name: str) -> list[str]:
+        word = longest_word(name)
+        return [
+            path for path in self.holders(language, name) if not self._search.is_idle(path, word)
+        ]
+
     def _find_definers(self, language: Language, name: str, package: str) -> list[str]:
         """A file spells what it defines, and the package that it adds to."""
         for start, clues in language.unspelled:
@@ -73,7 +80,7 @@ class Supply:
                 holders = [path for clue in clues for path in self.holders(language, clue)]
                 is_of_type = package.startswith(OUTSIDE_ITS_TYPE)
                 return self._naming(language, package, holders) if is_of_type else holders
-        holders = self.holders(language, name)
+        holders = self._namers(language, name)
         if package.startswith("/"):
             folders = package[1:], package[1:].removesuffix(_TEST_PACKAGE)
             return [path for path in holders if folder_of(path) in folders]
@@ -87,4 +94,7 @@ class Supply:
         last = package.removeprefix(OUTSIDE_ITS_TYPE).rpartition(".")[2]
         if not last.isidentifier():
             return holders
-        return self._search.holders(last, holders, language.ignores_case)
+        holders = self._search.holders(last, holders, language.ignores_case)
+        if package.startswith(OUTSIDE_ITS_TYPE):
+            return [path for path in holders if self._search.may_extend(path, last)]
+        return holders

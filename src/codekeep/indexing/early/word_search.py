@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from codekeep.guard.paths import Root
@@ -55,13 +56,29 @@ class WordSearch:
                 found.append(path)
         return found
 
+    def is_idle(self, path: str, word: str) -> bool:
+        """Whether a file holds a word only where it can define nothing, in a package or not."""
+        idle = self._form(path, word, attrgetter("idly_named_as"))
+        if idle is None or not word:
+            return False
+        return not _whole_word(word.encode()).search(idle.sub(b" ", self._text(path)))
+
     def may_define(self, path: str, word: str) -> bool:
-        """Of a file that holds the word. A template defines things in ways of its own."""
+        """In a package."""
+        form = self._form(path, word, attrgetter("defined_as"))
+        return form is None or form.search(self._text(path)) is not None
+
+    def may_extend(self, path: str, type_name: str) -> bool:
+        form = self._form(path, type_name, attrgetter("extended_as"))
+        return form is None or form.search(self._text(path)) is not None
+
+    def _form(self, path: str, word: str, form_of: Callable[[Language], str]) -> Any:
+        """None if anything goes. A template defines things in ways of its own."""
         name = self._language_of[path] or ""
         language = registry.language(name)
-        if not language.defined_as or registry.is_host(name) or not word.isascii():
-            return True
-        return _definition(language, word).search(self._text(path)) is not None
+        if not form_of(language) or registry.is_host(name) or not word.isascii():
+            return None
+        return _spelling(form_of(language), word, language.ignores_case)
 
     def joiners_of_names(self) -> Iterator[str]:
         """The files that may define a name without holding it."""
@@ -117,12 +134,11 @@ def _squashed(text: str) -> str:
 
 
 @lru_cache(16)
-def _definition(language: Language, word: str) -> Any:
+def _spelling(form: str, word: str, ignore_case: bool) -> Any:
     import re2
 
-    pattern = language.defined_as.replace("NAME", re.escape(word))
-    options = linear_regex.options(on_bytes=True, case_sensitive=not language.ignores_case)
-    return re2.compile(pattern.encode(errors="replace"), options)
+    options = linear_regex.options(on_bytes=True, case_sensitive=not ignore_case)
+    return re2.compile(form.replace("NAME", re.escape(word)).encode(errors="replace"), options)
 
 
 def _whole_word(word: bytes) -> re.Pattern[bytes]:

@@ -112,7 +112,7 @@ def in_macro_namespace(resolver: Resolver, unit: Unit, name: str, want: int) -> 
     namespaces = {
         row.prefix[:-1]
         for row in resolver.table.named(unit.rules, name)
-        if row.label != Label.Method
+        if row.label not in (Label.Method, Label.Module)
         and (is_inside_one or row.flags & Trait.NAMESPACE_UNKNOWN)
         and resolver.includes.sees(unit.file, file_of(row.id))
     }
