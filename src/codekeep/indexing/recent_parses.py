@@ -4,12 +4,12 @@ A diff needs the old side of each changed file. That is most often what an updat
 in the graph, or what the last such question had parsed.
 """
 
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import apsw
 
+from codekeep.host.sized_cache import SizedCache
 from codekeep.indexing.stamps import content_hash
 from codekeep.languages.detection import is_open_to_declaration
 from codekeep.store.lookup import Lookup
@@ -37,9 +37,7 @@ class RecentParses:
 
     def __init__(self, pool: Callable[[], Pool]) -> None:
         self._pool = pool
-        self._lock = threading.Lock()
-        self._kept: dict[_Key, _Kept] = {}  # the oldest first
-        self._size = 0
+        self._kept: SizedCache[_Key, _Kept] = SizedCache(_KEPT_BYTES)
 
     def parse(
         self,
@@ -69,9 +67,4 @@ class RecentParses:
             self._keep(_Key(path, hash_), _Kept(pack(facts), bool(found.plain)))
 
     def _keep(self, key: _Key, kept: _Kept) -> None:
-        with self._lock:
-            if key not in self._kept:
-                self._size += len(kept.facts)
-            self._kept[key] = self._kept.pop(key, kept)
-            while self._size > _KEPT_BYTES:
-                self._size -= len(self._kept.pop(next(iter(self._kept))).facts)
+        self._kept.put(key, kept, len(kept.facts))

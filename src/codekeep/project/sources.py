@@ -1,6 +1,6 @@
 """A project's text as the index saw it: decoded, masked, and true to the index's line numbers."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from io import BytesIO
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ import msgspec
 from codekeep.errors import CodekeepError
 from codekeep.guard.paths import Root
 from codekeep.guard.secrets import mask, mask_text
+from codekeep.host.sized_cache import SizedCache
 from codekeep.indexing.stamps import content_hash
 from codekeep.store.graph import FileRecord, Graph
 from codekeep.text.decoding import clean, decode, is_binary
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
     from codekeep.indexing.linguist import Linguist
 
 _KEPT_BYTES = 4 << 20
-_RECENT_FILES, _RECENT_BYTES = 48, 200_000
+# Masking a file takes longer than the rest of most answers. So its result is kept, by the file's
+# path and hash: the masked text, or nothing for one that holds no credential.
+_masked: SizedCache[tuple[str, int], bytes] = SizedCache(16 << 20)
 
 
 class SourceChanged(CodekeepError):
@@ -30,11 +33,18 @@ class SourceChanged(CodekeepError):
 
 def shown_text(path: str, data: bytes) -> bytes:
     """The only form in which bytes that the index has not vouched for may be matched or shown."""
-    return b"" if is_binary(data) else mask(clean(data), path)
-
-
-# Masking a file that holds a credential takes longer than the rest of most answers.
-_recently_shown = lru_cache(_RECENT_FILES)(shown_text)
+    if is_binary(data):
+        return b""
+    key = path, content_hash(data)
+    if masked := _masked.get(key):
+        return masked
+    text = clean(data)
+    if masked is not None:
+        return text
+    shown = mask(text, path)
+    kept = b"" if shown is text else shown
+    _masked.put(key, kept, len(kept))
+    return shown
 
 
 def _cell_line(line: str) -> str:
@@ -84,8 +94,7 @@ class Sources:
             raise SourceChanged(path) from None
         if stored is not None and content_hash(data) != stored:
             raise SourceChanged(path)
-        show = _recently_shown if len(data) <= _RECENT_BYTES else shown_text
-        both = data, data if plain and stored is not None else show(path, data)
+        both = data, data if plain and stored is not None else shown_text(path, data)
         self._room -= len(data)
         if self._room >= 0:
             self._kept[path] = both

@@ -9,6 +9,7 @@ from codekeep.guard.bulk_read import sweep
 from codekeep.guard.paths import Root
 from codekeep.host.deadline import check
 from codekeep.indexing.stamps import content_hash
+from codekeep.project.likely_holders import narrowed
 from codekeep.project.sources import shown_text
 from codekeep.store.graph import FileRecord, Graph
 from codekeep.store.queries.files import TextFile, files_with_ids, text_files
@@ -28,7 +29,7 @@ def matching_files(
     Each system call takes the interpreter's lock, so two threads that both read small files only
     slow each other. Copying and RE2 run without it, so a second thread takes the large files.
     """
-    files = text_files(graph, among)
+    files = text_files(graph, narrowed(graph, pattern.exact_texts, among))
     small = [file for file in files if file.plain and file.size < _LARGE_BYTES]
     large = [file for file in files if file.plain and file.size >= _LARGE_BYTES]
     found: list[int] = []

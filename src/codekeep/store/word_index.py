@@ -50,5 +50,15 @@ def holders_of_each(graph: Graph, terms: Sequence[bytes]) -> list[list[int]]:
 def holders(graph: Graph, *choices: Sequence[bytes]) -> list[int]:
     """The files that have every term of any one of the choices."""
     match = b" OR ".join(b'("%b")' % b'" AND "'.join(terms) for terms in choices)
+    return _matching(graph, match)
+
+
+def holders_of_starts(graph: Graph, *needs: Sequence[bytes]) -> list[int]:
+    """The files that have, for every need, a term with one of its starts."""
+    match = b" AND ".join(b'("%b"*)' % b'"* OR "'.join(starts) for starts in needs)
+    return _matching(graph, match)
+
+
+def _matching(graph: Graph, match: bytes) -> list[int]:
     files: list[int] = json.loads(graph.connection.execute(_HOLDERS, (match,)).get)
     return files

@@ -4,6 +4,7 @@
 - Each stem with its *level*, as in `pars_3`: BM25's weight for it in this file, rounded.
 - Each stem of its name (`pars_n`), of its folders (`pars_f`) and of its functions and types
   (`pars_d`).
+- Each stem of a word that starts with a digit and is no number (`pars_x`), as in `2024_parse.sql`.
 
 It runs in the parsers for every byte of a project, so no Python code runs for each word.
 """
@@ -12,7 +13,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from itertools import compress, filterfalse, repeat
 from operator import add
 from string import ascii_letters, digits
 from zlib import crc32
@@ -25,8 +26,12 @@ LEVELS = 6
 IN_FILE_NAME = b"_n"
 IN_FOLDER = b"_f"
 DEFINED = b"_d"
+_AFTER_A_DIGIT = b"_x"
+LETTERS_OF_NUMBERS = b"abcdefluxABCDEFLUX"
 # The only term of a text whose parser failed. Any name may be in it.
 UNREAD = b"_unread"
+# Stands for all the stems of a bulky file.
+ANY_STEM = b"_stems"
 # Stands for all the names of a bulky file that are not ASCII.
 ANY_FOREIGN = b"_foreign"
 
@@ -47,14 +52,16 @@ _KEEP_ASCII_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(
 _KEEP_ALL_WORDS = _KEEP_ASCII_WORDS[:128] + bytes(range(128, 256))
 _SET_TOP_BIT = bytes(range(128, 256)) * 2
 _FOREIGN_LETTERS = re.compile(r"[^\W\x00-\x7f]+")
+_NUMBER_BYTES = digits.encode() + b"_" + LETTERS_OF_NUMBERS
 _is_no_number = b"A".__le__
 
 
 def file_terms(path: str, source: bytes, facts: FileFacts | None) -> bytes:
     """`source` is decoded and masked."""
-    names = _ascii_names(source)
+    words = _ascii_words(source)
+    names = list(filter(_is_no_number, words))
     if len(source) > _BULKY_BYTES or path.endswith(_CATALOGUES):
-        return b"%b %b" % (_hashes(names), b"" if source.isascii() else ANY_FOREIGN)
+        return b" ".join((_hashes(names), ANY_STEM, b"" if source.isascii() else ANY_FOREIGN))
     in_name = name_stems(path)
     counts = Counter(map(stem, parts_of(b" ".join(names))))
     if not source.isascii():
@@ -70,13 +77,15 @@ def file_terms(path: str, source: bytes, facts: FileFacts | None) -> bytes:
             _marked(in_name, IN_FILE_NAME),
             _marked(set(stems_of(path.rpartition("/")[0])) - in_name, IN_FOLDER),
             _marked(set(stems_of(defined)), DEFINED),
+            _marked(_stems_after_digits(words).difference(counts), _AFTER_A_DIGIT),
         )
     )
 
 
 def name_terms(name: str) -> list[bytes]:
     """The terms that every file with this name has. `is-valid?` has those of `is` and `valid`."""
-    return _hashes(_ascii_names(name.encode(errors="replace")) + _foreign_names(name)).split()
+    names = filter(_is_no_number, _ascii_words(name.encode(errors="replace")))
+    return _hashes([*names, *_foreign_names(name)]).split()
 
 
 def name_stems(path: str) -> set[bytes]:
@@ -89,8 +98,14 @@ def level_term(word: bytes, level: int) -> bytes:
     return b"%b_%d" % (word, level)
 
 
-def _ascii_names(source: bytes) -> list[bytes]:
-    return list(filter(_is_no_number, _distinct_words(source.translate(_KEEP_ASCII_WORDS))))
+def _ascii_words(source: bytes) -> set[bytes]:
+    return _distinct_words(source.translate(_KEEP_ASCII_WORDS))
+
+
+def _stems_after_digits(words: set[bytes]) -> set[bytes]:
+    after_digits = list(filterfalse(_is_no_number, words))
+    worded = compress(after_digits, map(bytes.strip, after_digits, repeat(_NUMBER_BYTES)))
+    return set(filter(None, map(stem, parts_of(b" ".join(worded)))))
 
 
 def _foreign_text(source: bytes) -> str:

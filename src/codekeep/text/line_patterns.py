@@ -21,10 +21,11 @@ class LinePattern:
             raise UsageError("A pattern matches within one line. Search for one of its lines.")
         self._search = _compile(pattern, regex, ignore_case)
         self._sees_ends = regex and re.search(r"\\[Az]|\(\?\w*-", pattern) is not None
+        clues = _clues(pattern) if regex else []
         # RE2 skips to plain text many times faster than it runs an automaton.
-        self._clues = [
-            _compile(clue, False, ignore_case) for clue in (regex and _clues(pattern)) or ()
-        ]
+        self._clues = [_compile(clue, False, ignore_case) for clue in clues]
+        # One of these is in every match, letter for letter. Empty if none is known.
+        self.exact_texts = [] if ignore_case else clues if regex else [pattern]
 
     def occurs_in(self, text: bytes) -> bool:
         found = self._search(text)

@@ -16,6 +16,8 @@ _DERIVATION = re.compile(
 _LAST_OF_AN_ENDING = b"degnsy"
 _DOUBLED = (b"bb", b"dd", b"gg", b"ll", b"mm", b"nn", b"pp", b"rr", b"tt")
 _STEMS_KEPT = 1 << 16
+# No ending is taken off that would leave fewer letters.
+SHORTEST_CUT = 3
 
 _FILLER_WORDS = """an and are as at be been but by can could did do does for from had has have how
     if in into is it its may must no not of on or our should so than that the their them then there

@@ -1,6 +1,5 @@
 """search_code: text in any file."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import Annotated
@@ -12,9 +11,6 @@ from codekeep.model.vocabulary import Trait
 from codekeep.project.project import Project
 from codekeep.project.text_scan import matching_files, read_searchable
 from codekeep.store.graph import FileRecord, Graph, Node
-from codekeep.store.queries.files import ids_of_skipped_files
-from codekeep.store.word_index import holders
-from codekeep.text.file_terms import name_terms
 from codekeep.text.line_patterns import LinePattern
 from codekeep.tools.core.catalogue import Explained, Range, Short, Unlisted, tool
 from codekeep.tools.core.filters import FilePattern, files_matching
@@ -25,9 +21,6 @@ from codekeep.tools.places import Row, RowWriter, name_in, written
 # Files are always counted in full. Lines are counted this far past the page.
 COUNTED_LINES = 5000
 _SEEN_AT_A_GLANCE = 5
-# A word at either end of a text may be part of a longer one in the file.
-_INNER_WORD = re.compile(r"(?a)(?<=\W)\w+(?=\W)")
-_MOST_WORDS = 12
 
 
 class _Match(Struct, gc=False):
@@ -87,8 +80,6 @@ def search_code(
     graph = project.graph
     matcher = LinePattern(pattern, regex=regex, ignore_case=ignore_case)
     chosen = files_matching(graph, file_pattern) if file_pattern else None
-    if not (regex or ignore_case):
-        chosen = _narrowed(graph, pattern, chosen)
     files = matching_files(project.root, graph, matcher, chosen)
     defining = {node.file for node in graph.named(pattern)}
     files.sort(key=lambda file: (file.id not in defining, _is_prose(file.language), file.is_test))
@@ -104,15 +95,6 @@ def search_code(
     return Hits(
         total, len(files), hits, seen > enough, offset_after(offset, len(hits), total), note
     )
-
-
-def _narrowed(graph: Graph, text: str, chosen: list[int] | None) -> list[int] | None:
-    """Only a file with the words `open` and `the` can hold "cannot open the file"."""
-    terms = name_terms(" ".join(_INNER_WORD.findall(text)[:_MOST_WORDS]))
-    if not terms:
-        return chosen
-    files = {*holders(graph, terms), *ids_of_skipped_files(graph)}
-    return list(files if chosen is None else files.intersection(chosen))
 
 
 def _matches(project: Project, files: list[FileRecord], matcher: LinePattern) -> Iterator[_Match]:
