@@ -16,8 +16,11 @@ from bench.processes import Usage, codekeep, isolate, measure, scratch
 from bench.symbols import pick_symbols
 
 LARGE = (DJANGO, DEVTOOLS, SNAPD, GIT)
-# Nothing is tuned for speed on these.
-SMALL = ("c-zstd", "cpp-googletest", "java-joda-time", "python-scrapy", "rust-clap", "tsx-tldraw")
+# The whole graph's speed is not tuned on these.
+SMALL = (
+    *("c-mbedtls", "c-zstd", "cpp-googletest", "csharp-taglib", "java-joda-time"),
+    *("python-scrapy", "rust-clap", "tsx-tldraw"),
+)
 _FIRST_QUESTIONS = 5
 
 
@@ -65,7 +68,7 @@ def median_usage(runs: Iterable[Usage]) -> Usage:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, help="default: the ten standard inputs")
+    parser.add_argument("folders", nargs="*", type=Path, help="default: the standard inputs")
     parser.add_argument("--runs", type=int, default=3, help="for each tool; the median counts")
     parser.add_argument("--peers", nargs="*", choices=peers.PEERS, default=list(peers.PEERS))
     options = parser.parse_args()

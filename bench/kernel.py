@@ -6,6 +6,7 @@ import shutil
 import statistics
 import sys
 from pathlib import Path
+from typing import Any
 
 from bench.client import Client, serving
 from bench.figures import print_table
@@ -19,12 +20,20 @@ from bench.symbols import pick_symbols
 
 # Debian's copy of the top .gitignore ends in lines that ignore everything.
 _DEBIAN_RULES = ("/*", "!/debian/")
-# A rare word, a common one, one that is nowhere, and a regular expression.
+# A rare name, a common one, one that is nowhere, one with no parts, and a regular expression.
 _SEARCHES = (
     ("tcp_v4_rcv", False),
     ("kfree_rcu", False),
     ("nowhere_in_the_kernel", False),
+    ("kmemdup", False),
     (r"spin_lock_irq\w*\(&\w+->wait", True),
+)
+_TASKS = (
+    "parse the header value",
+    "allocate memory for a network packet buffer",
+    "limit the rate of log messages",
+    "kill a process when out of memory",
+    "check a module's signature before loading",
 )
 _RUNS = 3
 
@@ -47,9 +56,8 @@ def size_mb(folder: Path) -> float:
     return sum(path.lstat().st_size for path in folder.rglob("*") if not path.is_dir()) / MB
 
 
-def search_ms(client: Client, pattern: str, regex: bool) -> float:
-    arguments = {"pattern": pattern, "regex": regex}
-    replies = [client.call("search_code", arguments) for _ in range(_RUNS)]
+def call_ms(client: Client, tool: str, arguments: dict[str, Any]) -> float:
+    replies = [client.call(tool, arguments) for _ in range(_RUNS)]
     if replies[0].is_error:
         sys.exit(replies[0].text)
     return statistics.median(reply.ms for reply in replies)
@@ -68,11 +76,16 @@ def time_server(work: Path, ripgrep: str) -> list[list[str]]:
         client.call("index_repository", {})
         medians = time_questions(client, "codekeep", symbols)
         rows = [list(row) for row in zip(KINDS, medians, strict=True)]
-        replies = [client.call(*ask_callers("mm/slab_common.c:kfree")) for _ in range(_RUNS)]
-        median = statistics.median(reply.ms for reply in replies)
-        rows.append(["Callers of `kfree`", "failed" if replies[0].is_error else f"{median:.0f} ms"])
+        hub = call_ms(client, *ask_callers("mm/slab_common.c:kfree"))
+        rows.append(["Callers of `kfree`", f"{hub:.0f} ms"])
+        slowest = max(call_ms(client, "search_graph", {"query": task}) for task in _TASKS)
+        rows.append([f"The slowest of {len(_TASKS)} searches in words", f"{slowest:.0f} ms"])
+        rows.append(["get_architecture", f"{call_ms(client, 'get_architecture', {}):.0f} ms"])
         rows.append(["Save to answer", save_to_answer(client, work / "repo")])
-        searches = {search: search_ms(client, *search) for search in _SEARCHES}
+        searches = {
+            (pattern, regex): call_ms(client, "search_code", {"pattern": pattern, "regex": regex})
+            for pattern, regex in _SEARCHES
+        }
     # Measuring a command ends every other process, so ripgrep runs once the server is done.
     for (pattern, regex), ms in searches.items():
         ratio = ms / ripgrep_ms(ripgrep, work, pattern, regex)

@@ -17,7 +17,7 @@ _TYPE_BITS = 5
 # GROUP BY would sort every edge. A range of the primary key, counted in Python, sorts nothing.
 _TARGETS = statement(
     """SELECT json_group_array(target >> {SLOT_BITS} << {type_bits} | type)
-    FROM edges WHERE source BETWEEN ? AND ?""",
+    FROM edges WHERE source BETWEEN ?1 AND ?2 AND target NOT BETWEEN ?1 AND ?2""",
     type_bits=_TYPE_BITS,
 )
 _FAN_IN = statement("""SELECT e.target, count(DISTINCT e.source) uses,
@@ -61,7 +61,7 @@ class CouplingSites(NamedTuple):
 
 
 def sites_from(graph: Graph, files: Iterable[int]) -> Iterator[CouplingSites]:
-    """The edges that start in these files, counted by where they end."""
+    """The edges that start in these files, by where they end. Some within them are left out."""
     counts: Counter[int] = Counter()
     for first, last in runs(files, _FILES_PER_QUERY):
         keys = graph.connection.execute(_TARGETS, node_range(first, last)).get

@@ -32,13 +32,15 @@ _ARRIVING_ONCE = (
         = (e.source, {EdgeType.WRITES:d}, e.target, e.line))"""
 )
 # A call that fits several targets has an edge to the best of them as well, and is listed once.
+# The guess is asked for last and apart, since all else is in the index.
 _OPEN = """SELECT c.source far, ?1 near, {EdgeType.CALLS:d} type, c.line, c.source, 0 target
     FROM open_calls c CROSS JOIN files f ON f.id = c.source >> {SLOT_BITS}
-    WHERE c.name = ?4 AND (c.guess = ?1 OR instr(?5, ' ' || f.language || ' ')
-        AND ?6 IN (0, f.id))
-        AND NOT EXISTS (SELECT 1 FROM json_each(?7) j CROSS JOIN edges e
-            ON (e.source, e.type, e.target, e.line)
-                = (c.source, {EdgeType.CALLS:d}, j.value, c.line))"""
+    WHERE c.name = ?4 AND (instr(?5, ' ' || f.language || ' ') AND ?6 IN (0, f.id)
+            OR EXISTS (SELECT 1 FROM open_calls
+                WHERE (source, line, name, guess) = (c.source, c.line, c.name, ?1)))
+        AND NOT EXISTS (SELECT 1 FROM edges e
+            WHERE e.target IN (SELECT value FROM json_each(?7))
+                AND (e.type, e.source, e.line) = ({EdgeType.CALLS:d}, c.source, c.line))"""
 # The many open calls of a name such as `get` say nothing about any one function. Of
 # namesakes, `min` picks the same one whatever their ids.
 _FEW_OPEN_CALLS = 30
