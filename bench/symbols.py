@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 C_LIKE = r"^[A-Za-z_][\w \t*&:<>]*?[ *&:](\w+)\([^;{}()]*\)\s*(?:const\s*)?\{"
+JAVA_LIKE = r"^[ \t]*(?:public|private|protected) [\w <>\[\],.?]+ (\w+) ?\("
 DEFINITIONS = {
     ".py": r"^[ \t]*(?:async )?def (\w+)\(",
     ".go": r"^func (?:\([^)]*\) )?(\w+)\(",
     ".rs": r"\bfn (\w+)[(<]",
-    ".java": r"^[ \t]*(?:public|private|protected) [\w <>\[\],.?]+ (\w+)\(",
+    **dict.fromkeys((".java", ".cs"), JAVA_LIKE),
     **dict.fromkeys((".js", ".ts", ".tsx"), r"^(?:export )?(?:async )?function (\w+)[(<]"),
     **dict.fromkeys((".c", ".cc", ".cpp"), C_LIKE),
 }

@@ -4,15 +4,16 @@ import re
 
 _KEYWORD = re.compile(r"\b(?:def|func|function|fn|fun|public) (?=[\w($*<])")
 _SELF = re.compile(r"^\(self(?:, ?|(?=\)))")
+_IN_A_NAME = re.compile(r"[\w$]")
 _RECEIVER = re.compile(r"^\((?:\w+ )?\*?(\w+)(?:\[[^]]*\])?\) (?=\w)")
 
 
 def brief(signature: str, name: str) -> str:
     """`def get(self, key)` is `get(key)`, and `func (c *Cache) Get()` is `Cache.Get()`."""
-    found = _name_in(signature, name)
+    found = _around_name(signature, name)
     if not found:
         return signature
-    head, parameters = signature[: found.start()], signature[found.end() :]
+    head, parameters = found
     if head.endswith("def "):
         # After `fn`, a `self` tells a method from an associated function, so it stays.
         parameters = _SELF.sub("(", parameters)
@@ -21,15 +22,26 @@ def brief(signature: str, name: str) -> str:
 
 def with_owner(signature: str, name: str, dotted_name: str) -> str | None:
     """`int get(K key)` as `int Cache.get(K key)`. None if the signature lacks the name."""
-    found = _name_in(signature, name)
+    found = _around_name(signature, name)
     if not found:
         return None
-    head = signature[: found.start()]
+    head, rest = found
     spelled = name if head.endswith((".", "::")) else dotted_name
-    return f"{head}{spelled}{signature[found.end() :]}"
+    return f"{head}{spelled}{rest}"
 
 
-def _name_in(signature: str, name: str) -> re.Match[str] | None:
-    """In `func (s *Stats) Stats()` it is the one that the parameters follow."""
-    word = rf"(?<![\w$]){re.escape(name)}"
-    return re.search(rf"{word}(?=\()", signature) or re.search(rf"{word}(?![\w$])", signature)
+def _around_name(signature: str, name: str) -> tuple[str, str] | None:
+    """What precedes and follows it. In `func (s *Stats) Stats()` it is the second.
+
+    Compiling a pattern for each name would take a quarter of a search's time.
+    """
+    first = None
+    start = signature.find(name)
+    while start >= 0:
+        head, rest = signature[:start], signature[start + len(name) :]
+        if not (_IN_A_NAME.match(head[-1:]) or _IN_A_NAME.match(rest)):
+            if rest.startswith("("):
+                return head, rest
+            first = first or (head, rest)
+        start = signature.find(name, start + 1)
+    return first
