@@ -20,6 +20,7 @@ LANGUAGES: dict[str, SupportedLanguage] = {
     ".tsx": "tsx",
     ".go": "go",
     ".java": "java",
+    ".cs": "csharp",
     ".rs": "rust",
     ".c": "c",
     ".h": "c",

@@ -270,6 +270,14 @@ BYSTANDERS = {
         },
         {"other.cc": "// The shop.\nnamespace shop { int other(); }  // namespace shop\n"},
     ),
+    "a namespace of C#": (
+        "Total",
+        {
+            "Cart.cs": "namespace Shop { class Cart { public int Total() => 1; } }\n",
+            "Till.cs": "namespace Shop { class Till { int Run(Shop.Cart it) => it.Total(); } }\n",
+        },
+        {"Other.cs": "// The Shop.\nusing Shop;\nnamespace Shop.Back { class O { Shop.X x; } }\n"},
+    ),
     "an impl of another type": (
         "Cart.total",
         {

@@ -7,5 +7,5 @@ LANGUAGE = Language(
     ignores_case=True,
     packages=True,
     defined_as=r"(?:class|interface|trait|enum|function)(?:[\s&]+NAME|\s*(?:/[/*]|#))"
-    r"|(?:const|define|namespace)\b[^;]*NAME",
+    r"|(?:const|define)\b[^;]*NAME",
 )
