@@ -57,8 +57,36 @@ DELEGATION = {
     "book.rb": "class Book\n  def author_name; end\nend\n",
     "show.rb": "def show(it)\n  it.author_name\n  Book.new\nend\n",
 }
+
+
+def cpp_pipes(definition, receiver):
+    return {
+        "a.hpp": "struct A { void drain() {} };\nstruct B { void drain() {} };\n",
+        "m.hpp": f'#include "a.hpp"\n{definition}\n',
+        "u.cpp": f'#include "m.hpp"\nvoid go() {{ {receiver}.drain(); }}\n',
+    }
+
+
+def rust_pipes(header):
+    return {
+        "src/lib.rs": "mod a; mod n; mod u; pub struct Cart;\n",
+        "src/a.rs": "pub struct A; pub struct B;\n"
+        "impl A { pub fn drain(&self) {} }\nimpl B { pub fn drain(&self) {} }\n",
+        "src/n.rs": f"use crate::{{a::A, Cart}};\n{header} {{ fn make(&self) -> A {{ A }} }}\n",
+        "src/u.rs": "use crate::Cart;\nfn go(c: Cart) { c.make().drain(); }\n",
+    }
+
+
+ODD_DEFINITIONS = {
+    "an address in a comment": cpp_pipes("/* https://a.org */ A make() { return A(); }", "make()"),
+    "a keyword in a comment": cpp_pipes("extern A // for each namespace\n  shared;", "shared"),
+    "a brace in a header": rust_pipes("impl Tr<{\n 1 + 2\n}> for Cart"),
+    "a brace in a line comment": rust_pipes("impl<\n T, // `Foo {`\n> Tr<T> for Cart"),
+    "a brace in a block comment": rust_pipes("impl<T /* {\n */> Tr<T> for Cart"),
+}
 # A symbol, what its answer must have, and a project in which a search for its name falls short.
 HIDDEN_USES = {
+    **{case: ("A.drain", " 2 call", files) for case, files in ODD_DEFINITIONS.items()},
     "capitals in any script": (
         "Ändere",
         "b.ps1\n 1 call",

@@ -13,7 +13,7 @@ LANGUAGE = Language(
     defined_as=r"(?:class|interface|enum|record|struct)(?:\s+@?NAME|\s*/[/*])"
     r"|delegate\s[^;{]*NAME|\bpartial\s",
     # A comment, a namespace, which no lookup finds, and a qualifier.
-    idly_named_as=r"(?m)^[ \t]*//.*NAME.*"
-    r"|\b(?:namespace|using)\s+(?:\w+\.)*NAME\b\s*[.;{]|\bNAME\.",
+    idly_named_as=r"(?m)^[ \t]*//[^*\n]*NAME[^*\n]*$"
+    r"|\b(?:namespace|using)[ \t]+(?:\w+\.)*NAME\b\s*[.;{]|\bNAME\.",
     unspelled=((GLOBAL_USING, ("global", "Imports")),),  # Razor has `_Imports.razor`
 )

@@ -10,10 +10,11 @@ LANGUAGE = Language(
     # The name of a library's namespace is in all of its files, and no lookup finds a namespace.
     idly_named_as="|".join(
         (
-            r"(?m)^[ \t]*(?://|#[ \t]*include\b).*NAME.*",
-            r'//[^"\n]*NAME[^"\n]*$',  # with no quote after it, this is in no string
-            r"\bnamespace\s+NAME\b|\bNAME::",
-            r"[:,]\s*(?:public|protected|private)\s+(?:\w*::)*NAME\b",
+            r"(?m)^[ \t]*#[ \t]*include\b.*NAME.*",
+            # With no quote or star after it, this is in no string and no other comment.
+            r'//[^"*\n]*NAME[^"*\n]*$|^[ \t]*//[^*\n]*NAME[^*\n]*$',
+            r"\bnamespace[ \t]+NAME\b|\bNAME::",
+            r"[:,]\s*(?:public|protected|private)[ \t]+(?:\w*::)*NAME\b",
         )
     ),
 )
